@@ -1,0 +1,251 @@
+import { MAX_FIELDS, tooManyFields } from '../../limits';
+import { countLineBreaks, isBlank } from '../lines';
+import { type Found, Scanner } from '../scanner';
+import { type Dialect, escapeOfQualifier } from './dialect';
+import { Escapes } from './escapes';
+
+const SPACE = 32;
+const TAB = 9;
+/** Stands for a mark that the dialect lacks, and stays a small integer. */
+const NOWHERE = 2 ** 30 - 1;
+
+/**
+ * The grammar of delimited text. The next position of each mark is remembered, so that every
+ * stretch of text is searched once however far away the mark is.
+ */
+export class DelimitedScanner extends Scanner {
+	/** Reused for every row: only the first `count` belong to the current one. */
+	readonly values: string[] = [''];
+	count = 0;
+	/** Whether the current row has a qualified field, which makes even `""` data. */
+	hasQualified = false;
+
+	private readonly delimiter: string;
+	private readonly qualifier: string;
+	private readonly doublesQualifier: boolean;
+	private readonly inside: Escapes;
+	private readonly outside: Escapes;
+	private nextDelimiter = -1;
+	private nextQualifier = -1;
+	private nextEscape = -1;
+	private readonly nextMarks: number[];
+	private sawEscape = false;
+	/**
+	 * A qualifier that was open across lines broke here. Any other that is open across one of
+	 * those line breaks would break at the same place, so it need not be followed there.
+	 */
+	private doomedBefore = 0;
+
+	constructor(
+		private readonly dialect: Dialect,
+		firstLine = 1,
+	) {
+		super(firstLine);
+		this.delimiter = dialect.delimiter;
+		this.qualifier = dialect.qualifier;
+		this.doublesQualifier = escapeOfQualifier(dialect) === dialect.qualifier;
+		this.inside = new Escapes(dialect, 'qualified');
+		this.outside = new Escapes(dialect, 'unqualified');
+		this.nextMarks = this.inside.marks.map(() => -1);
+	}
+
+	get cells(): string[] {
+		return this.values.slice(0, this.count);
+	}
+
+	/** The cells of one line on its own, or undefined if its qualifiers are broken. */
+	splitLine(line: string): string[] | undefined {
+		this.feed(line, true);
+		const found = this.next();
+		return found === 'row' || found === 'blank' ? this.cells : undefined;
+	}
+
+	protected textChanged(droppedLength: number): void {
+		this.doomedBefore = Math.max(0, this.doomedBefore - droppedLength);
+		this.forgetMarks();
+	}
+
+	protected scan(): Found {
+		const { text, values, delimiter, dialect } = this;
+		const start = this.position;
+		const firstLineEnd = this.lineEnd(start);
+		if (firstLineEnd < 0) return this.needMore();
+		if (dialect.commentMarker !== '' && text.startsWith(dialect.commentMarker, start)) {
+			this.finishRow(firstLineEnd);
+			return 'comment';
+		}
+
+		let lineEnd = firstLineEnd;
+		let lines = 1;
+		let count = 0;
+		let at = start;
+		let nextSpecial = this.specialFrom(at);
+		this.hasQualified = false;
+		for (;;) {
+			let end = this.fieldEnd(at, lineEnd);
+			if (nextSpecial >= end) {
+				values[count++] = dialect.trimValues ? text.slice(at, end).trim() : text.slice(at, end);
+			} else {
+				this.specialFrom(at);
+				const opening = this.skipSpace(at, end);
+				if (opening === this.nextQualifier) {
+					const contentStart = opening + this.qualifier.length;
+					const closing = this.findClosing(contentStart, lineEnd);
+					if (closing === text.length && !this.ended) return this.needMore(true);
+					if (closing < 0) return this.giveUp(firstLineEnd, 0);
+					if (closing > lineEnd) this.assertRecordFits(closing, true);
+					if (closing === text.length) return this.giveUp(firstLineEnd, closing);
+					const content = text.slice(contentStart, closing);
+					if (closing > lineEnd) {
+						lines += countLineBreaks(content);
+						lineEnd = this.lineEnd(closing);
+						if (lineEnd < 0) return this.needMore();
+					}
+					end = closing + this.qualifier.length;
+					const fieldEnd = this.fieldEnd(end, lineEnd);
+					if (this.skipSpace(end, fieldEnd) !== fieldEnd) return this.giveUp(firstLineEnd, closing);
+					end = fieldEnd;
+					this.hasQualified = true;
+					values[count++] =
+						this.sawEscape && dialect.removeEscapes ? this.inside.remove(content) : content;
+				} else {
+					end = this.findUnqualifiedEnd(at, end, lineEnd);
+					const value = text.slice(at, end);
+					if (dialect.strictQualifiers && this.holdsQualifier(value)) {
+						return this.giveUp(firstLineEnd, at);
+					}
+					const plain =
+						this.sawEscape && dialect.removeEscapes ? this.outside.remove(value) : value;
+					values[count++] = dialect.trimValues ? plain.trim() : plain;
+				}
+				nextSpecial = this.specialFrom(end);
+			}
+			if (end === lineEnd) break;
+			if (count === MAX_FIELDS) throw tooManyFields(this.rowLine);
+			at = end + delimiter.length;
+		}
+		this.count = count;
+		this.finishRow(lineEnd, lines);
+		return this.isEmptyRow() ? 'blank' : 'row';
+	}
+
+	protected override needMore(inQualifier = false): Found {
+		this.forgetMarks();
+		return super.needMore(inQualifier);
+	}
+
+	private forgetMarks(): void {
+		this.nextDelimiter = this.delimiter === '' ? NOWHERE : -1;
+		this.nextQualifier = this.qualifier === '' ? NOWHERE : -1;
+		this.nextEscape = this.nextMarks.length === 0 ? NOWHERE : -1;
+		this.nextMarks.fill(-1);
+	}
+
+	protected override rewind(from: number, upTo: number): void {
+		super.rewind(from, upTo);
+		this.nextDelimiter = this.findAgain(this.delimiter, from, upTo, this.nextDelimiter);
+		this.nextQualifier = this.findAgain(this.qualifier, from, upTo, this.nextQualifier);
+		this.inside.marks.forEach((mark, index) => {
+			this.nextMarks[index] = this.findAgain(mark, from, upTo, this.nextMarks[index]);
+			this.nextEscape = -1;
+		});
+	}
+
+	/** The next qualifier or escape mark. Fields that end before it are plain slices. */
+	private specialFrom(from: number): number {
+		if (this.nextQualifier < from) this.nextQualifier = this.find(this.qualifier, from);
+		const escape = this.escapeFrom(from);
+		return this.nextQualifier < escape ? this.nextQualifier : escape;
+	}
+
+	private escapeFrom(from: number): number {
+		if (this.nextEscape >= from) return this.nextEscape;
+		const { nextMarks } = this;
+		this.nextEscape = NOWHERE;
+		for (let index = 0; index < nextMarks.length; index++) {
+			if (nextMarks[index] < from) nextMarks[index] = this.find(this.inside.marks[index], from);
+			if (nextMarks[index] < this.nextEscape) this.nextEscape = nextMarks[index];
+		}
+		return this.nextEscape;
+	}
+
+	private fieldEnd(from: number, lineEnd: number): number {
+		if (this.nextDelimiter < from) this.nextDelimiter = this.find(this.delimiter, from);
+		return this.nextDelimiter < lineEnd ? this.nextDelimiter : lineEnd;
+	}
+
+	private skipSpace(from: number, limit: number): number {
+		while (from < limit) {
+			const code = this.text.charCodeAt(from);
+			if (code !== SPACE && code !== TAB) break;
+			from++;
+		}
+		return from;
+	}
+
+	/** The closing qualifier, the end of the text if there is none, or -1 if it is known to break. */
+	private findClosing(from: number, lineEnd: number): number {
+		const { text, qualifier } = this;
+		this.sawEscape = false;
+		for (;;) {
+			const special = this.specialFrom(from);
+			if (special > lineEnd && lineEnd < this.doomedBefore) return -1;
+			if (special >= text.length) return text.length;
+			let skip = 0;
+			if (special === this.nextEscape) skip = this.inside.lengthAt(text, special);
+			if (skip === 0 && special === this.nextQualifier) {
+				const after = special + qualifier.length;
+				if (!this.doublesQualifier || !this.qualifierAt(after)) return special;
+				skip = 2 * qualifier.length;
+			}
+			if (skip > 0) this.sawEscape = true;
+			from = special + (skip || 1);
+		}
+	}
+
+	private qualifierAt(at: number): boolean {
+		const { text, qualifier } = this;
+		// The first comparison settles nearly every call, and is far cheaper than the second.
+		return (
+			at < text.length &&
+			text.charCodeAt(at) === qualifier.charCodeAt(0) &&
+			text.startsWith(qualifier, at)
+		);
+	}
+
+	/** Moves `end` past every escaped delimiter. */
+	private findUnqualifiedEnd(from: number, end: number, lineEnd: number): number {
+		this.sawEscape = false;
+		for (let escape = this.escapeFrom(from); escape < end; escape = this.escapeFrom(from)) {
+			const skip = this.outside.lengthAt(this.text, escape);
+			if (skip > 0) this.sawEscape = true;
+			from = escape + (skip || 1);
+			if (from > end) end = this.fieldEnd(from, lineEnd);
+		}
+		return end;
+	}
+
+	private holdsQualifier(value: string): boolean {
+		return this.qualifier !== '' && this.outside.strip(value).includes(this.qualifier);
+	}
+
+	/** A broken qualifier costs the line on which its record began. */
+	private giveUp(firstLineEnd: number, brokeAt: number): Found {
+		if (brokeAt > firstLineEnd) {
+			this.doomedBefore = brokeAt;
+			this.rewind(firstLineEnd, brokeAt + this.qualifier.length);
+		}
+		this.finishRow(firstLineEnd);
+		return 'broken';
+	}
+
+	private isEmptyRow(): boolean {
+		if (this.hasQualified) return false;
+		const first = this.rowStart < this.rowEnd && this.values[0];
+		if (first && first.charCodeAt(0) > SPACE && first.charCodeAt(0) < 127) return false;
+		for (let index = 0; index < this.count; index++) {
+			if (!isBlank(this.values[index])) return false;
+		}
+		return true;
+	}
+}

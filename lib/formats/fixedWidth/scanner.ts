@@ -1,0 +1,49 @@
+import { isBlank, isLineBreak } from '../lines';
+import { type Found, Scanner } from '../scanner';
+import type { Ruler } from './ruler';
+
+/** Finds fixed-width records: lines or, given a record length, stretches of that width. */
+export class FixedWidthScanner extends Scanner {
+	/** The current record. */
+	record = '';
+	private textIsEven = true;
+
+	constructor(
+		private readonly ruler: Ruler,
+		private readonly recordLength: number | undefined,
+		private readonly commentMarker: string,
+		firstLine: number,
+	) {
+		super(firstLine);
+	}
+
+	get isEven(): boolean {
+		return this.textIsEven || this.ruler.isEven(this.record);
+	}
+
+	protected textChanged(): void {
+		this.textIsEven = this.ruler.isEven(this.text);
+	}
+
+	protected scan(): Found {
+		const end = this.recordEnd();
+		if (end < 0) return this.needMore();
+		const record = (this.record = this.text.slice(this.position, end));
+		this.finishRow(end);
+		if (this.commentMarker !== '' && record.startsWith(this.commentMarker)) return 'comment';
+		return isBlank(record) ? 'blank' : 'row';
+	}
+
+	private recordEnd(): number {
+		const { text, position, recordLength } = this;
+		const lineEnd = this.lineEnd(position);
+		if (recordLength === undefined) return lineEnd;
+		const limit = lineEnd < 0 ? text.length : lineEnd;
+		let end = this.textIsEven
+			? Math.min(position + recordLength, limit)
+			: this.ruler.advance(text, position, recordLength, limit);
+		if (end === position && end < limit && !isLineBreak(text.charCodeAt(end))) end++;
+		// A line break after the record belongs to it, so two more characters must be in sight.
+		return lineEnd >= 0 || end < text.length - 2 ? end : -1;
+	}
+}

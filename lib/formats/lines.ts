@@ -1,0 +1,20 @@
+export const LF = 10;
+export const CR = 13;
+
+export function isLineBreak(code: number): boolean {
+	return code === LF || code === CR;
+}
+
+/** LF, CRLF and CR count one each. */
+export function countLineBreaks(text: string): number {
+	let count = 0;
+	for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+	for (let at = text.indexOf('\r'); at >= 0; at = text.indexOf('\r', at + 1)) {
+		if (text.charCodeAt(at + 1) !== LF) count++;
+	}
+	return count;
+}
+
+export function isBlank(text: string): boolean {
+	return text.trim() === '';
+}

@@ -1,0 +1,30 @@
+import { FlatFileError } from './errors';
+import { counted } from './text';
+
+export const MEBIBYTE = 1024 * 1024;
+export const MAX_RECORD_LENGTH = 16 * MEBIBYTE;
+export const MAX_FIELDS = 16_384;
+export const DEFAULT_MAX_MEGABYTES = 256;
+export const MAX_RECORDS_PER_RUN = 2_000_000;
+/** Short lines under a wide header hold far more values than bytes. */
+export const MAX_VALUES_PER_RUN = 64_000_000;
+
+export function recordTooLong(line: number | undefined, inQualifier = false): FlatFileError {
+	return new FlatFileError(
+		'limit',
+		`${inQualifier ? 'a qualifier is still open after' : 'the record is longer than'} 16 MiB, the limit for one record`,
+		inQualifier
+			? "Close the qualifier on that line, or set 'Text Qualifier' to None."
+			: "Check 'File Format' and 'File Encoding'. A fixed-width file without line ends needs 'Record Length'.",
+		line,
+	);
+}
+
+export function tooManyFields(line?: number): FlatFileError {
+	return new FlatFileError(
+		'limit',
+		`the record has more than ${counted(MAX_FIELDS, 'field')}, which is the limit`,
+		"Check 'Field Delimiter' and the line ends of the file.",
+		line,
+	);
+}

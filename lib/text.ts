@@ -1,0 +1,23 @@
+const SHOWN_LENGTH = 60;
+
+/** A value as it stands in a message: quoted, on one line and short. */
+export function show(value: string): string {
+	return JSON.stringify(value.length > SHOWN_LENGTH ? `${value.slice(0, SHOWN_LENGTH)}…` : value);
+}
+
+export function counted(count: number, noun: string): string {
+	return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function escapeRegExp(text: string): string {
+	return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+}
+
+/** The form in which names are compared when letter case and spacing do not count. */
+export function foldName(name: string): string {
+	return name.trim().replace(/\s+/g, ' ').normalize('NFC').toLowerCase();
+}
+
+export function countCodePoints(text: string): number {
+	return text.length - (text.match(/[\ud800-\udbff][\udc00-\udfff]/g)?.length ?? 0);
+}
