@@ -1,0 +1,49 @@
+import { FlatFileError } from '../errors';
+
+/** The faults that every store has, in one wording. `detail` is what the server said. */
+export const fault = {
+	missing: (path: string): FlatFileError =>
+		new FlatFileError('missing', `${path} does not exist`, "Check 'Folder' and 'File Name'."),
+	exists: (path: string): FlatFileError =>
+		new FlatFileError(
+			'exists',
+			`${path} already exists`,
+			"Set 'If File Exists' to Overwrite, Append or Keep Both, or put [Date] in 'File Name'.",
+		),
+	forbidden: (path: string, detail = ''): FlatFileError =>
+		new FlatFileError(
+			'forbidden',
+			`Permission denied for ${path}${inBrackets(detail)}`,
+			"Check 'Folder', and the rights that this account has there.",
+		),
+	diskFull: (path: string, detail = ''): FlatFileError =>
+		new FlatFileError(
+			'diskFull',
+			`There is no room for ${path}: the disk is full or a quota is used up${inBrackets(detail)}`,
+			'Free some space there and run again.',
+		),
+	login: (server: string): FlatFileError =>
+		new FlatFileError(
+			'login',
+			`${server} refused the login`,
+			"Check 'Username' and the password or key in the credential.",
+		),
+	timeout: (server: string): FlatFileError =>
+		new FlatFileError(
+			'timeout',
+			`${server} did not answer in time`,
+			"Check 'Host' and 'Port' in the credential, and any firewall on the way.",
+		),
+	connection: (server: string, detail: string): FlatFileError =>
+		new FlatFileError(
+			'connection',
+			`The connection to ${server} failed or was cut${inBrackets(detail)}`,
+			"Check 'Host' and 'Port' in the credential, and that the server is running.",
+		),
+	other: (path: string, detail: string): FlatFileError =>
+		new FlatFileError('storage', `${path} could not be used${inBrackets(detail)}`),
+};
+
+function inBrackets(detail: string): string {
+	return detail ? ` (${detail.trim()})` : '';
+}

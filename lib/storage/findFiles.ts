@@ -1,0 +1,110 @@
+import { posix } from 'node:path';
+import { ignoring } from '../errors';
+import { fault } from './faults';
+import { type Folder, withForwardSlashes } from './folder';
+import { isOwnName } from './ownNames';
+import { hasWildcards, nameMatcher } from './pattern';
+import type { Entry, FileState } from './store';
+
+const LOOKS_AT_ONCE = 16;
+/** A recursive search does not enter it. */
+const ARCHIVE = /(?:^|\/)DataExchange\/Done(?:\/|$)/i;
+
+export interface FileQuery {
+	pattern: string;
+	/** A name picked from a list, in which even `*` is an ordinary character. */
+	isLiteral?: boolean;
+	recursive?: boolean;
+}
+
+export interface FoundFile extends FileState {
+	/** The path below the folder. */
+	name: string;
+	path: string;
+}
+
+/** The files that match, oldest first. A name without wildcards must exist. */
+export async function findFiles(folder: Folder, query: FileQuery): Promise<FoundFile[]> {
+	const pattern = relativePattern(folder, query);
+	const isExact = query.isLiteral || !hasWildcards(pattern);
+	if (isExact) {
+		const stat = await folder.store.stat(await folder.locate(pattern));
+		if (stat?.kind === 'file') return [found(folder, pattern, stat)];
+	}
+	const files = query.isLiteral ? [] : await search(folder, pattern, query.recursive ?? false);
+	if (isExact && files.length === 0) throw fault.missing(posix.join(folder.path, pattern));
+	return files.sort(
+		(a, b) => (a.modifiedAt ?? 0) - (b.modifiedAt ?? 0) || (a.name < b.name ? -1 : 1),
+	);
+}
+
+/** Whether a name below the folder is one that the query looks for. */
+export function queryMatcher(folder: Folder, query: FileQuery): (name: string) => boolean {
+	const pattern = relativePattern(folder, query);
+	if (query.isLiteral) return (name) => name === pattern;
+	const matchers = pattern.split('/').map(nameMatcher);
+	return (name) => {
+		const parts = name.split('/');
+		if (parts[0] === '..') return false;
+		if (query.recursive && ARCHIVE.test(posix.dirname(name)) && !ARCHIVE.test(pattern))
+			return false;
+		if (query.recursive) parts.splice(matchers.length - 1, parts.length - matchers.length);
+		return parts.length === matchers.length && parts.every((part, index) => matchers[index](part));
+	};
+}
+
+function relativePattern(folder: Folder, { pattern, isLiteral }: FileQuery): string {
+	return folder.relative(isLiteral ? pattern : withForwardSlashes(pattern));
+}
+
+function found(folder: Folder, name: string, { size, modifiedAt }: FileState): FoundFile {
+	return { name, path: posix.join(folder.path, name), size, modifiedAt };
+}
+
+/** Whether a name that a server listed can be joined to a folder without leaving it. */
+export function isPlainEntry({ name }: Entry): boolean {
+	return !/^\.{0,2}$|\/|(?:^|\\)\.\.\\/.test(name) && !isOwnName(name);
+}
+
+async function search(folder: Folder, pattern: string, recursive: boolean): Promise<FoundFile[]> {
+	const { store } = folder;
+	const parts = pattern.split('/');
+	const matchers = parts.map(nameMatcher);
+	const matches: { name: string; state?: FileState }[] = [];
+
+	const kindOfLink = async (name: string): Promise<Entry['kind'] | undefined> => {
+		const target = await folder.locate(name).catch(ignoring('forbidden', 'settings'));
+		return target === undefined ? undefined : (await store.stat(target))?.kind;
+	};
+	const visit = async (subfolder: string, depth: number): Promise<void> => {
+		const isLast = depth === parts.length - 1;
+		const entries = (await store.list(posix.join(folder.path, subfolder))).filter(isPlainEntry);
+		let entered = false;
+		for (const entry of entries) {
+			const name = posix.join(subfolder, entry.name);
+			if (isLast && recursive && entry.kind === 'folder') {
+				if (!ARCHIVE.test(name) || ARCHIVE.test(subfolder)) await visit(name, depth);
+			} else if (matchers[depth](entry.name)) {
+				const kind = entry.kind === 'link' ? await kindOfLink(name) : entry.kind;
+				if (isLast && kind === 'file') matches.push({ name, state: entry.state });
+				if (!isLast && kind === 'folder') await visit(name, depth + 1);
+				entered ||= kind === 'folder';
+			}
+		}
+		if (!isLast && !entered && !parts.slice(0, depth + 1).some(hasWildcards)) {
+			throw fault.missing(posix.join(folder.path, subfolder, parts[depth]));
+		}
+	};
+	await visit('', 0);
+
+	const files: FoundFile[] = [];
+	for (let start = 0; start < matches.length; start += LOOKS_AT_ONCE) {
+		const looks = matches.slice(start, start + LOOKS_AT_ONCE).map(async ({ name, state }) => {
+			// A file that is gone by now was taken by someone else.
+			const current = state ?? (await store.stat(posix.join(folder.path, name)));
+			if (current) files.push(found(folder, name, current));
+		});
+		await Promise.all(looks);
+	}
+	return files;
+}

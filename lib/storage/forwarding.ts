@@ -1,0 +1,68 @@
+import type { Content, Entry, Stat, Store } from './store';
+
+/** The base of stores that wrap another. Each call but `read` and `append` passes `around`. */
+export class ForwardingStore implements Store {
+	readonly id: string;
+	readonly renamesExclusively: boolean;
+
+	constructor(protected readonly inner: Store) {
+		this.id = inner.id;
+		this.renamesExclusively = inner.renamesExclusively;
+	}
+
+	protected around<T>(call: (isRepeat: boolean) => Promise<T>): Promise<T> {
+		return call(false);
+	}
+
+	home(): Promise<string> {
+		return this.around(() => this.inner.home());
+	}
+
+	realPath(path: string): Promise<string> {
+		return this.around(() => this.inner.realPath(path));
+	}
+
+	list(folder: string): Promise<Entry[]> {
+		return this.around(() => this.inner.list(folder));
+	}
+
+	stat(path: string): Promise<Stat | undefined> {
+		return this.around(() => this.inner.stat(path));
+	}
+
+	read(path: string, start?: number): AsyncIterable<Buffer> {
+		return this.inner.read(path, start);
+	}
+
+	write(path: string, content: Content): Promise<number> {
+		return this.around(() => this.inner.write(path, content));
+	}
+
+	append(path: string, content: Content): Promise<number> {
+		return this.inner.append(path, content);
+	}
+
+	truncate(path: string, size: number): Promise<boolean> {
+		return this.around(() => this.inner.truncate(path, size));
+	}
+
+	rename(from: string, to: string, replace?: boolean): Promise<void> {
+		return this.inner.rename(from, to, replace);
+	}
+
+	remove(path: string): Promise<void> {
+		return this.inner.remove(path);
+	}
+
+	makeFolder(path: string): Promise<void> {
+		return this.around(() => this.inner.makeFolder(path));
+	}
+
+	removeFolder(path: string): Promise<void> {
+		return this.inner.removeFolder(path);
+	}
+
+	close(): Promise<void> {
+		return this.inner.close();
+	}
+}

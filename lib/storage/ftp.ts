@@ -1,0 +1,283 @@
+import { posix } from 'node:path';
+import { PassThrough, Readable } from 'node:stream';
+import { type Client, FTPError, type FileInfo } from 'basic-ftp';
+import { FlatFileError, ignoring, isKind } from '../errors';
+import { MEBIBYTE } from '../limits';
+import { show } from '../text';
+import { fault } from './faults';
+import { type FtpSettings, connectionFault, ftpPort, logIn, newFtpClient } from './ftpConnection';
+import { realPathOfExistingPart } from './realPath';
+import { type Content, type Entry, type Stat, type Store, observed } from './store';
+
+const MOST_LINK_HOPS = 8;
+
+/** FTP and FTPS. It connects when first used, and again after the connection was lost. */
+export class FtpStore implements Store {
+	readonly id: string;
+	readonly renamesExclusively = false;
+
+	private readonly server: string;
+	private client: Client | undefined;
+	private loginFolder = '/';
+	private turn: Promise<void> = Promise.resolve();
+	private isClosed = false;
+	/** By real folder. Only a listing tells a link from a file. */
+	private readonly links = new Map<string, Map<string, string>>();
+
+	constructor(private readonly settings: FtpSettings) {
+		this.server = `${settings.host}:${ftpPort(settings)}`;
+		this.id = `ftp://${settings.username}@${this.server}`.toLowerCase();
+	}
+
+	async home(): Promise<string> {
+		return this.run('/', async () => this.loginFolder);
+	}
+
+	async realPath(path: string, hops = 0): Promise<string> {
+		const realFolder = (folder: string): Promise<string> =>
+			this.run(folder, async (client) => {
+				if (!(await enter(client, folder))) throw fault.missing(folder);
+				return currentFolder(client);
+			});
+		const parent = await realPathOfExistingPart(posix.dirname(path), realFolder);
+		if (!this.links.has(parent)) await this.list(parent).catch(ignoring('missing', 'forbidden'));
+		const name = posix.basename(path);
+		const target = this.links.get(parent)?.get(name);
+		if (target === undefined) return posix.join(parent, name);
+		if (target === '' || hops === MOST_LINK_HOPS)
+			throw fault.forbidden(path, 'a link that cannot be followed');
+		return this.realPath(posix.resolve(parent, target), hops + 1);
+	}
+
+	async list(folder: string): Promise<Entry[]> {
+		// LIST with a path takes it for a pattern, and shows a missing folder as an empty one.
+		const files = await this.run(folder, async (client) => {
+			if (!(await enter(client, folder))) throw await whyNot(client, folder);
+			return listHere(client, folder);
+		});
+		const links = files.filter((file) => file.isSymbolicLink);
+		this.links.set(folder, new Map(links.map((file) => [file.name, file.link ?? ''])));
+		return files.flatMap((file): Entry[] => {
+			const { name, size, modifiedAt } = file;
+			if (file.isSymbolicLink) return [{ name, kind: 'link' }];
+			if (file.isDirectory) return [{ name, kind: 'folder' }];
+			const state = modifiedAt && { size, modifiedAt: wholeSeconds(modifiedAt) };
+			return file.isFile ? [{ name, kind: 'file', state }] : [];
+		});
+	}
+
+	async stat(path: string): Promise<Stat | undefined> {
+		return this.run(path, (client) => statOf(client, path));
+	}
+
+	async *read(path: string, start = 0): AsyncGenerator<Buffer> {
+		const received = new PassThrough({ highWaterMark: MEBIBYTE });
+		let running: Client | undefined;
+		const transfer = this.run(path, async (client) => {
+			running = client;
+			await client.downloadTo(received, path, start).catch(explaining(client, path));
+			running = undefined;
+		});
+		transfer.catch(() => received.destroy());
+		try {
+			yield* received;
+		} catch {
+			// The stream can end cleanly on a cut transfer, so the promise has the last word.
+			await transfer;
+		} finally {
+			// A reader that leaves early: the one portable way to abort is to hang up.
+			if (!received.readableEnded) running?.close();
+		}
+		await transfer;
+	}
+
+	async write(path: string, content: Content): Promise<number> {
+		return this.send(path, content, 'uploadFrom');
+	}
+
+	async append(path: string, content: Content): Promise<number> {
+		return this.send(path, content, 'appendFrom');
+	}
+
+	async truncate(): Promise<boolean> {
+		return false;
+	}
+
+	async rename(from: string, to: string, replace = false): Promise<void> {
+		assertOneLine(to);
+		await this.run(from, async (client) => {
+			if (!replace && (await statOf(client, to))) throw fault.exists(to);
+			await client.rename(from, to).catch(async (error: unknown) => {
+				if (!isRefusal(error)) throw error;
+				if (!(await statOf(client, from))) throw fault.missing(from);
+				throw (await statOf(client, to)) ? fault.exists(to) : error;
+			});
+		});
+	}
+
+	async remove(path: string): Promise<void> {
+		await this.run(path, (client) => client.remove(path).catch(explaining(client, path)));
+	}
+
+	async makeFolder(path: string): Promise<void> {
+		await this.run(path, async (client) => {
+			await client.send(`MKD ${path}`).catch(async (error: unknown) => {
+				throw isRefusal(error) && (await enter(client, path)) ? fault.exists(path) : error;
+			});
+		});
+	}
+
+	async removeFolder(path: string): Promise<void> {
+		await this.run(path, async (client) => {
+			await client.cd(this.loginFolder);
+			await client.removeEmptyDir(path).catch(explaining(client, path));
+		});
+	}
+
+	async close(): Promise<void> {
+		this.isClosed = true;
+		this.client?.close();
+	}
+
+	private async send(
+		path: string,
+		content: Content,
+		how: 'uploadFrom' | 'appendFrom',
+	): Promise<number> {
+		let bytes = 0;
+		await this.run(path, async (client) => {
+			try {
+				await client[how](Readable.from(observed(content(), (count) => (bytes += count))), path);
+			} catch (error) {
+				// The server's verdict on a broken transfer may still be on its way.
+				client.close();
+				const full = isRefusal(error) && /writ|space|quota|large/i.test(error.message);
+				throw full && error.code < 500 ? fault.diskFull(path, error.message) : error;
+			}
+		});
+		return bytes;
+	}
+
+	/** basic-ftp closes a client that is given two tasks at once, so they take turns. */
+	private run<T>(path: string, task: (client: Client) => Promise<T>): Promise<T> {
+		const result = this.turn.then(async () => {
+			assertOneLine(path);
+			try {
+				return await task(await this.connected());
+			} catch (error) {
+				const translated = this.translate(error, path);
+				if (isKind(translated, 'connection', 'timeout')) this.client?.close();
+				throw translated;
+			}
+		});
+		this.turn = result.then(
+			() => undefined,
+			() => undefined,
+		);
+		return result;
+	}
+
+	private async connected(): Promise<Client> {
+		if (this.isClosed) throw fault.other(this.server, 'the connection was closed');
+		if (this.client && !this.client.closed) return this.client;
+		const client = (this.client = newFtpClient(this.settings));
+		try {
+			await logIn(client, this.settings);
+			this.loginFolder = await currentFolder(client);
+		} catch (error) {
+			client.close();
+			throw error;
+		}
+		return client;
+	}
+
+	private translate(error: unknown, path: string): FlatFileError {
+		if (!(error instanceof FTPError)) return connectionFault(error, this.server);
+		const reply = error.message;
+		if (error.code === 452 || error.code === 552 || /no space|quota|too large/i.test(reply)) {
+			return fault.diskFull(path, reply);
+		}
+		if ([421, 425, 426].includes(error.code)) return fault.connection(this.server, reply);
+		return [550, 553].includes(error.code)
+			? fault.forbidden(path, reply)
+			: fault.other(path, reply);
+	}
+}
+
+function assertOneLine(path: string): void {
+	if (/[\r\n\0]/.test(path))
+		throw fault.other(show(path), 'FTP cannot carry a line break in a name');
+}
+
+function isRefusal(error: unknown): error is FTPError {
+	return error instanceof FTPError && error.code !== 421;
+}
+
+function unlessRefused(error: unknown): undefined {
+	if (!isRefusal(error)) throw error;
+	return undefined;
+}
+
+function wholeSeconds(date: Date): number {
+	return Math.floor(date.getTime() / 1000) * 1000;
+}
+
+async function enter(client: Client, folder: string): Promise<boolean> {
+	return (await client.cd(folder).catch(unlessRefused)) !== undefined;
+}
+
+async function currentFolder(client: Client): Promise<string> {
+	return (await client.pwd()).replaceAll('""', '"');
+}
+
+/** basic-ftp drops the lines that it cannot parse, and a file would go unnoticed with them. */
+async function listHere(client: Client, folder: string): Promise<FileInfo[]> {
+	const { parseList } = client;
+	client.parseList = (text) => {
+		const files = parseList(text);
+		const isEntry = (line: string): boolean =>
+			!/^\s*$|^total \d|\s\.\.?$|type=[cp]dir;|^[bcps][-r][-w]/i.test(line);
+		if (files.length >= text.split(/\r?\n/).filter(isEntry).length) return files;
+		throw fault.other(folder, 'the server lists some of its files in an unknown form');
+	};
+	try {
+		return await client.list();
+	} finally {
+		client.parseList = parseList;
+	}
+}
+
+async function statOf(client: Client, path: string): Promise<Stat | undefined> {
+	let size: number;
+	try {
+		size = await client.size(path);
+	} catch (error) {
+		unlessRefused(error);
+		if (await enter(client, path)) return { kind: 'folder', size: 0 };
+		const { code, message } = error as FTPError;
+		if (code === 550 && !/denied|permi|privileg/i.test(message)) return undefined;
+		const listed = await findInListing(client, path);
+		return listed && { kind: listed.isDirectory ? 'folder' : 'file', size: listed.size };
+	}
+	const modified = await client.lastMod(path).catch(unlessRefused);
+	return { kind: 'file', size, modifiedAt: modified && wholeSeconds(modified) };
+}
+
+async function findInListing(client: Client, path: string): Promise<FileInfo | undefined> {
+	if (!(await enter(client, posix.dirname(path)))) return undefined;
+	const files = await client.list().catch(unlessRefused);
+	return files?.find((file) => file.name === posix.basename(path));
+}
+
+/** A 550 means missing or forbidden. The folder above tells which. */
+async function whyNot(client: Client, path: string, reply = ''): Promise<FlatFileError> {
+	return (await findInListing(client, path)) ? fault.forbidden(path, reply) : fault.missing(path);
+}
+
+function explaining(client: Client, path: string): (error: unknown) => Promise<never> {
+	return async (error) => {
+		throw isRefusal(error) && error.code === 550
+			? await whyNot(client, path, error.message)
+			: error;
+	};
+}

@@ -1,0 +1,240 @@
+import { constants } from 'node:fs';
+import * as fs from 'node:fs/promises';
+import { posix, sep } from 'node:path';
+import { FlatFileError, codeOf, ignoring, messageOf } from '../errors';
+import { MEBIBYTE } from '../limits';
+import { fault } from './faults';
+import { isOwnName, temporaryPathBeside } from './ownNames';
+import { realPathOfExistingPart } from './realPath';
+import { type Content, type Entry, LOCAL_STORE_ID, type Stat, type Store } from './store';
+
+const { O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_RDONLY, O_TRUNC, O_WRONLY } = constants;
+const CHUNK_BYTES = MEBIBYTE / 4;
+
+export interface LocalPolicy {
+	home: string;
+	/** Takes a path without links. */
+	isBlocked(realPath: string): boolean;
+	advice: string;
+}
+
+/** The local disk. Every path is checked against the policy with its links followed. */
+export class LocalStore implements Store {
+	readonly id = LOCAL_STORE_ID;
+	readonly renamesExclusively = true;
+
+	constructor(private readonly policy: LocalPolicy) {}
+
+	async home(): Promise<string> {
+		return forwardSlashes(this.policy.home);
+	}
+
+	async realPath(path: string): Promise<string> {
+		const real = await followLinks(path);
+		// The pack's own files are allowed wherever their folder is.
+		const judged = isOwnName(posix.basename(real)) ? posix.dirname(real) : real;
+		if (!this.policy.isBlocked(judged)) return real;
+		throw new FlatFileError('forbidden', `Access to ${path} is not allowed`, this.policy.advice);
+	}
+
+	async list(folder: string): Promise<Entry[]> {
+		const real = await this.realPath(folder);
+		const entries = await attempt(folder, fs.readdir(real, { withFileTypes: true }));
+		return entries.flatMap((entry): Entry[] => {
+			const { name } = entry;
+			if (this.policy.isBlocked(posix.join(real, name))) return [];
+			if (entry.isSymbolicLink()) return [{ name, kind: 'link' }];
+			if (entry.isDirectory()) return [{ name, kind: 'folder' }];
+			return entry.isFile() ? [{ name, kind: 'file' }] : [];
+		});
+	}
+
+	async stat(path: string): Promise<Stat | undefined> {
+		const stats = await attempt(path, fs.stat(await this.realPath(path))).catch(
+			ignoring('missing'),
+		);
+		if (!stats) return undefined;
+		if (!stats.isFile() && !stats.isDirectory()) throw fault.other(path, 'not a regular file');
+		return {
+			kind: stats.isFile() ? 'file' : 'folder',
+			size: stats.size,
+			modifiedAt: stats.mtimeMs,
+		};
+	}
+
+	async *read(path: string, start = 0): AsyncGenerator<Buffer> {
+		const handle = await this.open(path, O_RDONLY);
+		try {
+			yield* readHandle(handle, start);
+		} catch (error) {
+			throw translate(error, path);
+		} finally {
+			await handle.close();
+		}
+	}
+
+	async write(path: string, content: Content): Promise<number> {
+		return this.send(path, content, O_TRUNC);
+	}
+
+	async append(path: string, content: Content): Promise<number> {
+		return this.send(path, content, O_APPEND);
+	}
+
+	async truncate(path: string, size: number): Promise<boolean> {
+		await attempt(path, fs.truncate(await this.realPath(path), size));
+		return true;
+	}
+
+	async rename(from: string, to: string, replace = false): Promise<void> {
+		const [source, target] = [await this.entryPath(from), await this.entryPath(to)];
+		try {
+			if (replace) await replaceKeepingMode(source, target);
+			else await renameExclusively(source, target);
+		} catch (error) {
+			if (codeOf(error) !== 'EXDEV') throw translate(error, codeOf(error) === 'ENOENT' ? from : to);
+			await this.moveAcrossFileSystems(source, target, replace);
+		}
+	}
+
+	async remove(path: string): Promise<void> {
+		await attempt(path, fs.unlink(await this.entryPath(path)));
+	}
+
+	async makeFolder(path: string): Promise<void> {
+		const real = await this.realPath(path);
+		// The allowed folder itself may not exist yet, and neither may the folders above it.
+		if (this.policy.isBlocked(posix.dirname(real))) {
+			await attempt(path, fs.mkdir(posix.dirname(real), { recursive: true }));
+		}
+		await attempt(path, fs.mkdir(real));
+	}
+
+	async removeFolder(path: string): Promise<void> {
+		await attempt(path, fs.rmdir(await this.realPath(path)));
+	}
+
+	async close(): Promise<void> {}
+
+	/** The path of a folder's entry itself, be it a link, once what it leads to is allowed too. */
+	private async entryPath(path: string): Promise<string> {
+		if ((await this.realPath(path)) === path) return path;
+		return posix.join(await this.realPath(posix.dirname(path)), posix.basename(path));
+	}
+
+	private async open(path: string, flags: number): Promise<fs.FileHandle> {
+		return attempt(path, fs.open(await this.realPath(path), flags | O_NOFOLLOW | O_NONBLOCK));
+	}
+
+	private async send(path: string, content: Content, flag: number): Promise<number> {
+		const handle = await this.open(path, O_WRONLY | O_CREAT | flag);
+		let bytes = 0;
+		try {
+			for await (const chunk of content()) {
+				await attempt(path, handle.writeFile(chunk));
+				bytes += chunk.length;
+			}
+			await attempt(path, handle.datasync());
+			return bytes;
+		} finally {
+			await handle.close();
+		}
+	}
+
+	private async moveAcrossFileSystems(from: string, to: string, replace: boolean): Promise<void> {
+		const temporary = temporaryPathBeside(to);
+		try {
+			const { atime, mtime, mode } = await attempt(from, fs.stat(from));
+			await this.write(temporary, () => this.read(from));
+			await attempt(to, fs.utimes(temporary, atime, mtime));
+			await attempt(to, fs.chmod(temporary, mode));
+			await this.rename(temporary, to, replace);
+		} finally {
+			await fs.rm(temporary, { force: true });
+		}
+		await attempt(from, dropOriginal(from, to));
+	}
+}
+
+/** Reads one chunk ahead, so that the disk works while the last one is parsed. */
+export async function* readHandle(handle: fs.FileHandle, start: number): AsyncGenerator<Buffer> {
+	const { size } = await handle.stat();
+	const readAt = async (position: number): Promise<Buffer> => {
+		const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(CHUNK_BYTES, size - position)));
+		if (buffer.length === 0) return buffer;
+		return buffer.subarray(0, (await handle.read(buffer, 0, buffer.length, position)).bytesRead);
+	};
+	for (let position = start, ahead = readAt(position); ;) {
+		const chunk = await ahead;
+		if (chunk.length === 0) return;
+		ahead = readAt((position += chunk.length));
+		ahead.catch(() => undefined);
+		yield chunk;
+	}
+}
+
+function followLinks(path: string): Promise<string> {
+	return realPathOfExistingPart(path, async (part) =>
+		forwardSlashes(await attempt(part, fs.realpath(part))),
+	);
+}
+
+/** A file that only its owner could read stays so when it is overwritten. */
+async function replaceKeepingMode(from: string, to: string): Promise<void> {
+	const replaced = await fs.stat(to).catch(() => undefined);
+	if (replaced) await fs.chmod(from, replaced.mode).catch(() => undefined);
+	await fs.rename(from, to);
+}
+
+/** A new link, unlike a rename, never replaces its target. */
+async function renameExclusively(from: string, to: string): Promise<void> {
+	try {
+		await fs.link(from, to);
+	} catch (error) {
+		if (['EEXIST', 'ENOENT', 'EXDEV'].includes(codeOf(error) as string)) throw error;
+		// Network shares and FAT have no hard links.
+		if (await fs.lstat(to).catch(() => undefined)) throw fault.exists(to);
+		return fs.rename(from, to);
+	}
+	await dropOriginal(from, to);
+}
+
+/** If the original stays, or someone else has moved it meanwhile, the copy goes instead. */
+async function dropOriginal(original: string, copy: string): Promise<void> {
+	try {
+		await fs.unlink(original);
+	} catch (error) {
+		await fs.unlink(copy);
+		throw error;
+	}
+}
+
+function forwardSlashes(path: string): string {
+	return path.replaceAll(sep, '/');
+}
+
+function attempt<T>(path: string, work: Promise<T>): Promise<T> {
+	return work.catch((error) => Promise.reject(translate(error, path)));
+}
+
+function translate(error: unknown, path: string): FlatFileError {
+	if (error instanceof FlatFileError) return error;
+	switch (codeOf(error)) {
+		case 'ENOENT':
+		case 'ENOTDIR':
+			return fault.missing(path);
+		case 'EEXIST':
+			return fault.exists(path);
+		case 'EACCES':
+		case 'EPERM':
+		case 'EROFS':
+		case 'ELOOP':
+			return fault.forbidden(path, String(codeOf(error)));
+		case 'ENOSPC':
+		case 'EDQUOT':
+		case 'EFBIG':
+			return fault.diskFull(path);
+		default:
+			return fault.other(path, messageOf(error));
+	}
+}

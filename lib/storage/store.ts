@@ -1,0 +1,70 @@
+export interface FileState {
+	size: number;
+	/** Milliseconds on the server's clock. Undefined where the server does not tell. */
+	modifiedAt?: number;
+}
+
+export interface Entry {
+	name: string;
+	kind: 'file' | 'folder' | 'link';
+	/** Present where the listing itself has the exact size and time. */
+	state?: FileState;
+}
+
+export interface Stat extends FileState {
+	kind: 'file' | 'folder';
+}
+
+export type Chunks = AsyncIterable<Buffer> | Iterable<Buffer>;
+/** Called again when a transfer has to start over. */
+export type Content = () => Chunks;
+
+/**
+ * One place that holds files. Paths are absolute and use forward slashes. Every failure is a
+ * FlatFileError whose kind means the same in all stores.
+ */
+export interface Store {
+	/** Tells servers and accounts apart. Holds no secret. */
+	readonly id: string;
+	/** Whether `rename` refuses an existing target in one atomic step. */
+	readonly renamesExclusively: boolean;
+	/** Where relative folders start. */
+	home(): Promise<string>;
+	/** The path with every link followed. Its last parts need not exist. */
+	realPath(path: string): Promise<string>;
+	list(folder: string): Promise<Entry[]>;
+	/** Undefined if nothing is there. */
+	stat(path: string): Promise<Stat | undefined>;
+	/** Ends without an error only if the server says that it sent everything. */
+	read(path: string, start?: number): AsyncIterable<Buffer>;
+	/** Resolves to the number of bytes sent. */
+	write(path: string, content: Content): Promise<number>;
+	append(path: string, content: Content): Promise<number>;
+	/** False where files cannot be shortened. */
+	truncate(path: string, size: number): Promise<boolean>;
+	/** Fails with `exists` if the target is there and may not, or cannot, be replaced. */
+	rename(from: string, to: string, replace?: boolean): Promise<void>;
+	remove(path: string): Promise<void>;
+	/** Fails with `exists` if it is there, which makes it a lock. */
+	makeFolder(path: string): Promise<void>;
+	removeFolder(path: string): Promise<void>;
+	close(): Promise<void>;
+}
+
+export const LOCAL_STORE_ID = 'local';
+export const TIMEOUT_MILLISECONDS = 30_000;
+
+export function isSameState(a: FileState | undefined, b: FileState): boolean {
+	return a !== undefined && a.size === b.size && a.modifiedAt === b.modifiedAt;
+}
+
+/** Passes chunks on and tells the size of each. */
+export async function* observed(
+	chunks: Chunks,
+	onBytes: (count: number) => void,
+): AsyncGenerator<Buffer> {
+	for await (const chunk of chunks) {
+		onBytes(chunk.length);
+		yield chunk;
+	}
+}
