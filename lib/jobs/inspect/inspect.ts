@@ -1,0 +1,82 @@
+import { ignoring } from '../../errors';
+import { type DataRecord, type FieldDefinition, completeField } from '../../fields/layout';
+import { ColumnProfile } from '../../fields/propose';
+import { mostCommon } from '../../formats/cells';
+import type { Pacer } from '../../pacer';
+import { type ReadSettings, rulerOf } from '../formatSettings';
+import { type Source, readRecords } from '../read/readRecords';
+import { RunBudget } from '../read/runBudget';
+import { findFormat, firstRecords } from './findFormat';
+
+const PREVIEW_RECORDS = 10;
+
+export interface Inspection {
+	settings: ReadSettings;
+	fields: FieldDefinition[];
+	preview: DataRecord[];
+	/** Records that fit only with the mismatch check off. */
+	irregular: number;
+	isComplete: boolean;
+}
+
+/**
+ * The format comes from the first rows. Types come from as much as Read could take, since one
+ * late value is enough to make a column text.
+ */
+export async function inspect(
+	source: Source,
+	given: ReadSettings,
+	maxMegabytes: number,
+	pacer: Pacer,
+): Promise<Inspection> {
+	const untyped = { layout: { fields: [], recordTypes: [] }, skipRecords: 0, maxRecords: Infinity };
+	const found = await findFormat(source, { ...given, ...untyped }, pacer);
+	const { names } = await firstRecords(source, found, pacer, 0);
+	const marks = given.spelling.decimalMark === '.' ? ['.', ','] : [given.spelling.decimalMark];
+	const profiles = names.map(() => new ColumnProfile(given.spelling, marks));
+	const spans = found.layout.fields;
+	const ruler = spans.length > 0 ? rulerOf(found) : undefined;
+	const lastWidths = new Map<number, number>();
+	let irregular = 0;
+
+	const budget = new RunBudget(maxMegabytes);
+	const sink = {
+		record(record: DataRecord): void {
+			for (let column = 0; column < names.length; column++)
+				profiles[column].add(record[names[column]]);
+			if (!ruler) return;
+			const width = ruler.width((record[names.at(-1)!] as string | null) ?? '');
+			lastWidths.set(width, (lastWidths.get(width) ?? 0) + 1);
+		},
+		reject: (): void => void irregular++,
+	};
+	const control = { pacer, onBytes: (count: number) => budget.spendBytes(count) };
+	const summary = await readRecords(source, found, sink, control).catch(ignoring('limit'));
+
+	const voted = mostCommon(profiles.flatMap((profile) => profile.decimalMark ?? []));
+	const decimalMark = voted ?? marks[0];
+	const lastLength = [...lastWidths.keys()].reduce((a, b) => Math.max(a, b), 1);
+	for (const [width, count] of lastWidths) if (width !== lastLength) irregular += count;
+	const fields = names.map((name, column): FieldDefinition => {
+		const proposal = profiles[column].propose(
+			decimalMark,
+			voted !== undefined || marks.length === 1,
+		);
+		if (!ruler) return { name, ...proposal };
+		const { offset, length } = spans[column];
+		return { name, ...proposal, offset, length: length === Infinity ? lastLength : length };
+	});
+
+	const isFixed = found.format === 'fixedWidth';
+	const settings: ReadSettings = {
+		...found,
+		rejectOnMismatch: given.rejectOnMismatch && irregular === 0,
+		spelling: { ...found.spelling, decimalMark },
+		layout: {
+			fields: isFixed && !ruler ? [] : fields.map((field) => completeField(field, isFixed)),
+			recordTypes: [],
+		},
+	};
+	const { records: preview } = await firstRecords(source, settings, pacer, PREVIEW_RECORDS);
+	return { settings, fields, preview, irregular, isComplete: summary !== undefined };
+}

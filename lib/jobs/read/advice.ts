@@ -1,0 +1,10 @@
+import { Mismatch } from '../../mismatch';
+
+export const OR_KEEP_ALL =
+	", or turn off 'Record Error on Metadata Mismatch' to keep such records.";
+
+export const NO_RECORD_TYPE = new Mismatch(
+	'recordType',
+	'the record matches none of the record types',
+	`Add a record type for it in 'Fields (JSON)'${OR_KEEP_ALL}`,
+);

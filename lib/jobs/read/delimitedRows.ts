@@ -1,0 +1,171 @@
+import { byHeader, byPosition } from '../../fields/columns';
+import { type DataRecord, type Field, TYPE_KEY, completeField } from '../../fields/layout';
+import { RecordBuilder } from '../../fields/recordBuilder';
+import { NameRegister, positionalName } from '../../formats/columnNames';
+import { LineRepair } from '../../formats/delimited/repair';
+import { DelimitedScanner } from '../../formats/delimited/scanner';
+import { type Table, findTable } from '../../formats/delimited/table';
+import { isBlank } from '../../formats/lines';
+import { Mismatch } from '../../mismatch';
+import { counted } from '../../text';
+import type { ReadSettings } from '../formatSettings';
+import { NO_RECORD_TYPE, OR_KEEP_ALL } from './advice';
+import { type Rows, type RowsOpener, atLine } from './recordReader';
+
+const BROKEN_QUALIFIER = new Mismatch(
+	'qualifier',
+	'a qualifier is not closed, or stands in the middle of a field',
+	`Check 'Text Qualifier' and 'Qualifier Escape'${OR_KEEP_ALL}`,
+);
+
+export function delimitedRows(settings: ReadSettings): RowsOpener {
+	return (start, ended, firstLine) => {
+		const table = findTable(start, ended, firstLine, {
+			dialect: settings.dialect,
+			detectDelimiter: settings.detectDelimiter,
+			headerRows: settings.hasHeader ? settings.headerRows : 0,
+			skipTitles: settings.skipLines === undefined,
+			repair: !settings.rejectOnMismatch,
+		});
+		return table && new DelimitedRows(table, settings, firstLine);
+	};
+}
+
+/** One kind of row: how many fields it has, and how it becomes a record. */
+class Shape {
+	private readonly register: NameRegister;
+	private readonly surplusNames: string[] = [];
+
+	constructor(
+		readonly builder: RecordBuilder,
+		readonly width: number,
+	) {
+		this.register = new NameRegister(builder.names);
+	}
+
+	surplusName(column: number): string {
+		return (this.surplusNames[column - this.width] ??= this.register.claim(positionalName(column)));
+	}
+}
+
+class DelimitedRows implements Rows {
+	readonly scanner: DelimitedScanner;
+	readonly names: string[];
+	readonly delimiter: string;
+	readonly spareFields: number;
+	readonly linesAboveHeader: number;
+
+	private readonly strict: boolean;
+	private readonly shapes: Shape[];
+	private readonly hasTypes: boolean;
+	private readonly repair: LineRepair | undefined;
+
+	constructor(
+		private readonly table: Table,
+		private readonly settings: ReadSettings,
+		firstLine: number,
+	) {
+		const { layout, spelling } = settings;
+		this.strict = settings.rejectOnMismatch;
+		this.scanner = new DelimitedScanner(table.dialect, firstLine);
+		this.delimiter = table.dialect.delimiter;
+		this.spareFields = table.spareFields;
+		this.linesAboveHeader = table.linesAboveHeader;
+		this.repair = this.strict ? undefined : new LineRepair(table.dialect);
+		this.hasTypes = layout.recordTypes.length > 0;
+		const positional = (fields: Field[], type?: string): Shape =>
+			new Shape(new RecordBuilder(byPosition(fields), spelling, this.strict, type), fields.length);
+
+		if (this.hasTypes)
+			this.shapes = layout.recordTypes.map((type) => positional(type.fields, type.name));
+		else if (layout.fields.length === 0) {
+			this.shapes = [positional(table.names.map((name) => completeField({ name }, false)))];
+		} else if (!settings.hasHeader || table.names.length === 0)
+			this.shapes = [positional(layout.fields)];
+		else this.shapes = [this.underHeader(layout.fields)];
+		this.names = this.hasTypes ? [TYPE_KEY] : this.shapes[0].builder.names;
+	}
+
+	toRecord(found: 'row' | 'broken' | 'blank'): DataRecord | Mismatch | undefined {
+		const { scanner } = this;
+		if (scanner.rowLine < this.table.firstDataLine) return undefined;
+		if (found === 'row' && !this.hasTypes && this.spareFields === 0) {
+			const [shape] = this.shapes;
+			if (scanner.count === shape.width) return shape.builder.build(scanner.values, scanner.count);
+		}
+		if (found === 'blank' && (!this.settings.keepEmptyRows || scanner.count === 1))
+			return undefined;
+		if (found !== 'broken') return this.fit(scanner.values, scanner.count, true);
+		if (!this.repair) return BROKEN_QUALIFIER;
+		const rough = this.hasTypes ? this.repair.repair(scanner.raw, undefined) : [];
+		const expected = this.shapeOf(rough, rough.length)?.width;
+		const cells = this.repair.repair(scanner.raw, expected && expected + this.spareFields);
+		return this.fit(cells, cells.length, false);
+	}
+
+	private underHeader(fields: Field[]): Shape {
+		const { names, firstDataLine } = this.table;
+		const register = new NameRegister(fields.map((field) => field.name));
+		try {
+			const columns = byHeader(fields, names, this.strict, (name) => register.claim(name));
+			return new Shape(
+				new RecordBuilder(columns, this.settings.spelling, this.strict),
+				names.length,
+			);
+		} catch (error) {
+			throw atLine(firstDataLine - 1, error);
+		}
+	}
+
+	private shapeOf(values: string[], count: number): Shape | undefined {
+		if (!this.hasTypes) return this.shapes[0];
+		return this.shapes[
+			this.settings.layout.recordTypes.findIndex(({ match: { field, value, fieldCount } }) =>
+				field === undefined
+					? count === fieldCount
+					: field < count && values[field].trim() === value,
+			)
+		];
+	}
+
+	/** Every row but the ordinary one, which has just the fields of the header. */
+	private fit(values: string[], found: number, mayRestore: boolean): DataRecord | Mismatch {
+		const shape = this.shapeOf(values, found);
+		if (!shape) {
+			if (this.strict) return NO_RECORD_TYPE;
+			const cells = values.slice(0, found).map((value, column) => [positionalName(column), value]);
+			return Object.fromEntries([[TYPE_KEY, null], ...cells]);
+		}
+		const { width } = shape;
+		const { spareFields, spareInHeader } = this.table;
+		let count = found;
+		if (count <= width + spareFields) while (count > width && isBlank(values[count - 1])) count--;
+		// Where rows end in a delimiter, one that is a field short still has the header's count.
+		const lostOne =
+			spareFields > 0 && !spareInHeader && found === width && values[found - 1] === '';
+		const fits = !lostOne && count >= width && count <= width + (spareInHeader ? spareFields : 0);
+		if (!fits) {
+			if (!this.repair) return wrongCount(lostOne ? count - 1 : count, width);
+			const cells =
+				mayRestore && this.repair.restoreDelimiter(this.scanner.raw, width + spareFields);
+			if (cells) return this.fit(cells, cells.length, false);
+		}
+		const record = shape.builder.build(values, count);
+		if (record instanceof Mismatch) return record;
+		for (let column = width; column < count; column++)
+			record[shape.surplusName(column)] = values[column];
+		return record;
+	}
+}
+
+function wrongCount(count: number, expected: number): Mismatch {
+	const cause =
+		count === 1
+			? "'Field Delimiter', 'Skip Footer Lines' and 'Comment Marker'"
+			: "'Field Delimiter', 'Text Qualifier' and 'Skip Lines'";
+	return new Mismatch(
+		'fieldCount',
+		`the record has ${counted(count, 'field')} instead of ${expected}`,
+		`Check ${cause}${OR_KEEP_ALL}`,
+	);
+}

@@ -1,0 +1,81 @@
+import { isKind } from '../../errors';
+import type { DataRecord } from '../../fields/layout';
+import type { Pacer } from '../../pacer';
+import { type ReadSettings, isPacked } from '../formatSettings';
+import { type ReadSummary, type Source, readRecords } from './readRecords';
+import {
+	type FirstRejection,
+	type Rejection,
+	describeRejection,
+	rejectionError,
+	rejectionOf,
+} from './rejections';
+import type { RunBudget } from './runBudget';
+
+export interface Collector {
+	record(record: DataRecord, line: number): void;
+	/** Without it, a rejection fails the read. */
+	rejection?(rejection: Rejection): void;
+	onBytes?(count: number): void;
+}
+
+export interface Tally {
+	records: number;
+	rejected: number;
+	firstRejection?: FirstRejection;
+}
+
+/** Reads one file into memory, within the run's budget. */
+export async function readWhole(
+	source: Source & { size?: number },
+	settings: ReadSettings,
+	collector: Collector,
+	budget: RunBudget,
+	pacer: Pacer,
+): Promise<Tally & ReadSummary> {
+	const { name } = source;
+	try {
+		if (!isPacked(name) && settings.maxRecords === Infinity) budget.assertRoomFor(source.size ?? 0);
+	} catch (error) {
+		throw isKind(error, 'limit') ? error.inFile(name) : error;
+	}
+	const tally: Tally = { records: 0, rejected: 0 };
+	let fieldsEach = 0;
+	let spent = 0;
+	const summary = await readRecords(
+		source,
+		settings,
+		{
+			record(record, line) {
+				if (tally.records++ === 0) fieldsEach = Object.keys(record).length;
+				collector.record(record, line);
+			},
+			reject(mismatch, line, raw) {
+				if (tally.rejected++ === 0) tally.firstRejection = describeRejection(name, mismatch, line);
+				collector.rejection?.(rejectionOf(name, mismatch, line, raw));
+			},
+		},
+		{
+			pacer,
+			onBytes(count) {
+				budget.spendBytes(count);
+				collector.onBytes?.(count);
+			},
+			onStep() {
+				budget.spendRecords(tally.records + tally.rejected - spent, fieldsEach);
+				spent = tally.records + tally.rejected;
+			},
+		},
+	).catch((error: unknown) => {
+		// What is wrong with the file matters more than a limit met while counting the rest.
+		if (!isKind(error, 'limit') || collector.rejection || !tally.firstRejection) throw error;
+		const { message, advice } = tally.firstRejection;
+		throw rejectionError(
+			{ message, advice: `${advice} Counting stopped at ${error.message}.` },
+			tally.rejected,
+		);
+	});
+	if (tally.firstRejection && !collector.rejection)
+		throw rejectionError(tally.firstRejection, tally.rejected);
+	return { ...tally, ...summary };
+}

@@ -1,0 +1,24 @@
+import { fault } from '../../storage/faults';
+import type { FoundFile } from '../../storage/findFiles';
+import { type Chunks, type Store, observed } from '../../storage/store';
+import { assertUnchanged } from '../postProcess';
+import type { Source } from './readRecords';
+
+/** A file's bytes, which end without an error only if they are the file as it was found. */
+export function storedSource(
+	store: Store,
+	file: FoundFile,
+	read = (): Chunks => store.read(file.path),
+): Source {
+	return {
+		name: file.name,
+		async *chunks() {
+			let bytes = 0;
+			yield* observed(read(), (count) => (bytes += count));
+			await assertUnchanged(store, file);
+			if (bytes !== file.size) {
+				throw fault.connection(store.id, `${bytes} of ${file.size} bytes of ${file.name} arrived`);
+			}
+		},
+	};
+}
