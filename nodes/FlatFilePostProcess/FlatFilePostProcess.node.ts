@@ -1,0 +1,105 @@
+import {
+	type IExecuteFunctions,
+	type INodeExecutionData,
+	type INodeType,
+	type INodeTypeDescription,
+	NodeConnectionTypes,
+} from 'n8n-workflow';
+import { failedItem } from '../shared/errors';
+import {
+	credentials,
+	entityName,
+	filePattern,
+	folder,
+	recursive,
+	storedLocation,
+} from '../shared/locationProperties';
+import { methods } from '../shared/methods';
+import { withStore } from '../shared/openStore';
+import { asText, optionsCollection, shownWhen } from '../shared/parameters';
+import { deleteFailures, ruleProperties } from '../shared/postProcessRule';
+import { postProcessFiles } from './execute';
+
+export class FlatFilePostProcess implements INodeType {
+	description: INodeTypeDescription = {
+		displayName: 'Post-Process Flat File',
+		name: 'flatFilePostProcess',
+		icon: {
+			light: 'file:../../icons/postProcess.svg',
+			dark: 'file:../../icons/postProcess.dark.svg',
+		},
+		group: ['output'],
+		version: 1,
+		subtitle:
+			'={{ $parameter.postProcessing + ($parameter.status === "auto" ? "" : " as " + $parameter.status) }}',
+		description: 'Move or delete files once the steps before this one have succeeded',
+		defaults: { name: 'Post-Process Flat File' },
+		inputs: [NodeConnectionTypes.Main],
+		outputs: [NodeConnectionTypes.Main],
+		credentials,
+		properties: [
+			{
+				...storedLocation,
+				description: 'Where the files are. For files that were read, the same as in the Read node.',
+			},
+			{
+				displayName: 'Files',
+				name: 'files',
+				type: 'options',
+				noDataExpression: true,
+				default: 'read',
+				options: [
+					{ name: 'Those Read in This Execution', value: 'read' },
+					{ name: 'By Name', value: 'byName' },
+				],
+			},
+			...shownWhen({ files: ['byName'] }, folder, filePattern),
+			...ruleProperties,
+			{
+				displayName: 'Status',
+				name: 'status',
+				type: 'options',
+				default: 'auto',
+				options: [
+					{
+						name: 'Automatic',
+						value: 'auto',
+						description: 'Failure if a record was rejected or a step failed on an item',
+					},
+					{ name: 'Success', value: 'success' },
+					{ name: 'Failure', value: 'failure', description: 'For an error branch' },
+				],
+			},
+			optionsCollection([
+				deleteFailures,
+				...shownWhen({ '/files': ['byName'] }, recursive),
+				...shownWhen(
+					{ '/files': ['read'] },
+					{
+						...entityName,
+						description:
+							"Take only the files of the Read node with this entity name, which by default is the node's name",
+					},
+				),
+				{
+					displayName: 'Fail on Rejected Records',
+					name: 'failOnRejected',
+					type: 'boolean',
+					default: false,
+					description:
+						'Whether to fail the execution, after post-processing, if any record was rejected',
+				},
+			]),
+		],
+	};
+
+	methods = methods;
+
+	async execute(this: IExecuteFunctions): Promise<INodeExecutionData[][]> {
+		const location = asText(this.getNodeParameter('location', 0));
+		const work = withStore(this, location, this.getExecutionCancelSignal(), (store) =>
+			postProcessFiles(this, store),
+		);
+		return [await work.catch((error: unknown) => [failedItem(this, error, 0)])];
+	}
+}

@@ -1,0 +1,112 @@
+import {
+	type IExecuteFunctions,
+	type INodeExecutionData,
+	type INodeType,
+	type INodeTypeDescription,
+	NodeConnectionTypes,
+} from 'n8n-workflow';
+import { DEFAULT_MAX_MEGABYTES } from '../../lib/limits';
+import { fieldProperties } from '../shared/fieldProperties';
+import { TABULAR, TEXTUAL, fileFormat, formatProperties } from '../shared/formatProperties';
+import {
+	STORED,
+	anyLocation,
+	binaryField,
+	credentials,
+	filePattern,
+	folder,
+	selectionOptions,
+} from '../shared/locationProperties';
+import { methods } from '../shared/methods';
+import { optionsCollection, shownWhen } from '../shared/parameters';
+import { readDecimalProperties, readOptions, rejectOnMismatch } from '../shared/readProperties';
+import { inspect } from './inspect.operation';
+import { read } from './read.operation';
+
+export class FlatFileRead implements INodeType {
+	description: INodeTypeDescription = {
+		displayName: 'Read Flat File',
+		name: 'flatFileRead',
+		icon: { light: 'file:../../icons/read.svg', dark: 'file:../../icons/read.dark.svg' },
+		group: ['input'],
+		version: 1,
+		subtitle:
+			'={{ $parameter.operation + ": " + ($parameter.fileName?.value ?? $parameter.fileName ?? $parameter.location) }}',
+		description: 'Read CSV, TSV, fixed-width, text and binary files from disk, FTP, FTPS or SFTP',
+		defaults: { name: 'Read Flat File' },
+		usableAsTool: true,
+		inputs: [NodeConnectionTypes.Main],
+		outputs: `={{ $parameter.onRejected === "output" ? [{ type: "main", displayName: "Records" }, { type: "main", displayName: "Rejected" }] : [{ type: "main" }] }}`,
+		credentials,
+		properties: [
+			{
+				displayName: 'Operation',
+				name: 'operation',
+				type: 'options',
+				noDataExpression: true,
+				default: 'read',
+				options: [
+					{
+						name: 'Read',
+						value: 'read',
+						action: 'Read flat file',
+						description: 'Turn files into records',
+					},
+					{
+						name: 'Inspect',
+						value: 'inspect',
+						action: 'Inspect flat file',
+						description: "Work out a file's format and fields",
+					},
+				],
+			},
+			anyLocation,
+			folder,
+			filePattern,
+			fileFormat,
+			...binaryField,
+			...formatProperties('read'),
+			...shownWhen(
+				{ operation: ['read'], fileFormat: TABULAR },
+				...fieldProperties,
+				...readDecimalProperties,
+				rejectOnMismatch,
+				{
+					displayName: 'On Rejected Records',
+					name: 'onRejected',
+					type: 'options',
+					noDataExpression: true,
+					default: 'stop',
+					options: [
+						{ name: 'Stop With an Error', value: 'stop' },
+						{
+							name: 'Send to a Second Output',
+							value: 'output',
+							description: 'The good records go on',
+						},
+					],
+				},
+			),
+			optionsCollection([
+				...readOptions,
+				...shownWhen({ '/location': STORED }, ...selectionOptions(0)),
+				{
+					displayName: 'Max Megabytes',
+					name: 'maxMegabytes',
+					type: 'number',
+					typeOptions: { minValue: 1 },
+					default: DEFAULT_MAX_MEGABYTES,
+					displayOptions: { show: { '/fileFormat': TEXTUAL } },
+					description:
+						'The most unpacked text that one run may read. For more, use the Flat File Trigger.',
+				},
+			]),
+		],
+	};
+
+	methods = methods;
+
+	async execute(this: IExecuteFunctions): Promise<INodeExecutionData[][]> {
+		return this.getNodeParameter('operation', 0) === 'inspect' ? inspect(this) : read(this);
+	}
+}

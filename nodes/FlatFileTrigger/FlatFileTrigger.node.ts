@@ -1,0 +1,168 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+	type CronExpression,
+	type INodeType,
+	type INodeTypeDescription,
+	type ITriggerFunctions,
+	type ITriggerResponse,
+	NodeConnectionTypes,
+} from 'n8n-workflow';
+import { checkBeforeWatching, firstBatch } from '../../lib/jobs/watch/preview';
+import type { WatchSettings } from '../../lib/jobs/watch/settings';
+import { Watcher } from '../../lib/jobs/watch/watcher';
+import { nodeError } from '../shared/errors';
+import { fieldProperties } from '../shared/fieldProperties';
+import { TABULAR, TEXTUAL, fileFormat, formatProperties } from '../shared/formatProperties';
+import {
+	binaryField,
+	credentials,
+	filePattern,
+	folder,
+	selectionOptions,
+	storedLocation,
+} from '../shared/locationProperties';
+import { methods } from '../shared/methods';
+import { withStore } from '../shared/openStore';
+import { type Parameters, optionsCollection, shownWhen } from '../shared/parameters';
+import { deleteFailures, ruleProperties } from '../shared/postProcessRule';
+import { readDecimalProperties, readOptions, rejectOnMismatch } from '../shared/readProperties';
+import { TriggerHost } from './host';
+import { DEFAULTS, cronOf, watchSettings } from './settings';
+
+/** n8n gives a shutdown 30 seconds. A batch that takes longer is still recorded if it ends. */
+const STOP_WAIT_MILLISECONDS = 25_000;
+
+export class FlatFileTrigger implements INodeType {
+	description: INodeTypeDescription = {
+		displayName: 'Flat File Trigger',
+		name: 'flatFileTrigger',
+		icon: { light: 'file:../../icons/trigger.svg', dark: 'file:../../icons/trigger.dark.svg' },
+		group: ['trigger'],
+		version: 1,
+		subtitle:
+			'={{ $parameter.location + ": " + ($parameter.fileName?.value ?? $parameter.fileName) }}',
+		description:
+			'Watch a folder on disk, FTP, FTPS or SFTP, and deliver CSV or fixed-width files of any size in batches',
+		eventTriggerDescription: 'Reading the first batch. A test run changes no file.',
+		activationMessage: 'The folder is being watched. Each batch of records starts one execution.',
+		defaults: { name: 'Flat File Trigger' },
+		inputs: [],
+		outputs: [NodeConnectionTypes.Main, NodeConnectionTypes.Main],
+		outputNames: ['Records', 'Rejected'],
+		credentials,
+		properties: [
+			storedLocation,
+			folder,
+			filePattern,
+			{
+				displayName: 'Poll Every (Seconds)',
+				name: 'pollSeconds',
+				type: 'number',
+				typeOptions: { minValue: 1 },
+				default: DEFAULTS.pollSeconds,
+				description:
+					"The pause between two looks at the folder. The 'Cron Expression' option replaces it.",
+			},
+			fileFormat,
+			...binaryField,
+			...formatProperties('read'),
+			...shownWhen(
+				{ fileFormat: TABULAR },
+				...fieldProperties,
+				...readDecimalProperties,
+				rejectOnMismatch,
+			),
+			{
+				displayName: 'Batch Size',
+				name: 'batchSize',
+				type: 'number',
+				typeOptions: { minValue: 1 },
+				default: DEFAULTS.batchSize,
+				displayOptions: { show: { fileFormat: TEXTUAL } },
+				description: 'The most records in one execution',
+			},
+			...ruleProperties,
+			optionsCollection([
+				...readOptions,
+				...selectionOptions(DEFAULTS.stableSeconds),
+				deleteFailures,
+				{
+					displayName: 'Cron Expression',
+					name: 'cron',
+					type: 'string',
+					default: '',
+					placeholder: 'e.g. 0 6 * * 1-5',
+					description: "Look at the folder on this schedule, in the workflow's time zone",
+				},
+				{
+					displayName: 'Max Attempts',
+					name: 'maxAttempts',
+					type: 'number',
+					typeOptions: { minValue: 1 },
+					default: DEFAULTS.maxAttempts,
+					description: 'How often a batch is run before its file ends as Failure',
+				},
+				{
+					displayName: 'Concurrency',
+					name: 'concurrency',
+					type: 'number',
+					typeOptions: { minValue: 1 },
+					default: DEFAULTS.concurrency,
+					description:
+						'How many batches run at once. With more than one, they may end in any order.',
+				},
+			]),
+		],
+	};
+
+	methods = methods;
+
+	async trigger(this: ITriggerFunctions): Promise<ITriggerResponse> {
+		const get: Parameters = <T>(name: string, fallback: T) =>
+			this.getNodeParameter(name, fallback) as T;
+		try {
+			const settings = watchSettings(this, get);
+			const host = new TriggerHost(this, get);
+			return this.getMode() === 'manual'
+				? testRun(this, host, settings)
+				: await watch(this, host, settings, cronOf(get));
+		} catch (error) {
+			throw nodeError(this.getNode(), error);
+		}
+	}
+}
+
+function testRun(
+	context: ITriggerFunctions,
+	host: TriggerHost,
+	settings: WatchSettings,
+): ITriggerResponse {
+	const stopping = new AbortController();
+	const { signal } = stopping;
+	return {
+		manualTriggerFunction: () =>
+			withStore(context, host.location, signal, async (store) => {
+				context.emit(await host.itemsOf(await firstBatch(store, settings, signal)));
+			}).catch((error: unknown) => Promise.reject(nodeError(context.getNode(), error))),
+		closeFunction: async () => stopping.abort(),
+	};
+}
+
+async function watch(
+	context: ITriggerFunctions,
+	host: TriggerHost,
+	settings: WatchSettings,
+	cron: string,
+): Promise<ITriggerResponse> {
+	await withStore(context, host.location, undefined, (store) =>
+		checkBeforeWatching(store, settings),
+	);
+	// Before the watcher starts, as an expression that is not valid throws.
+	if (cron)
+		context.helpers.registerCron({ expression: cron as CronExpression }, () => watcher.wake());
+	const watcher = new Watcher(host, settings);
+	return {
+		closeFunction: () =>
+			Promise.race([watcher.stop(), sleep(STOP_WAIT_MILLISECONDS, undefined, { ref: false })]),
+	};
+}

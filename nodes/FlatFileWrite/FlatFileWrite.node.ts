@@ -1,0 +1,60 @@
+import {
+	type IExecuteFunctions,
+	type INodeExecutionData,
+	type INodeType,
+	type INodeTypeDescription,
+	NodeConnectionTypes,
+} from 'n8n-workflow';
+import { credentials } from '../shared/locationProperties';
+import { methods } from '../shared/methods';
+import { getCreated } from './getCreated.operation';
+import { writeProperties } from './properties';
+import { write } from './write.operation';
+
+export class FlatFileWrite implements INodeType {
+	description: INodeTypeDescription = {
+		displayName: 'Write Flat File',
+		name: 'flatFileWrite',
+		icon: { light: 'file:../../icons/write.svg', dark: 'file:../../icons/write.dark.svg' },
+		group: ['output'],
+		version: 1,
+		subtitle:
+			'={{ $parameter.operation === "write" ? "write: " + $parameter.fileName : "get created files" }}',
+		description: 'Write CSV, TSV, fixed-width, text and binary files to disk, FTP, FTPS or SFTP',
+		defaults: { name: 'Write Flat File' },
+		usableAsTool: true,
+		inputs: [NodeConnectionTypes.Main],
+		outputs: [NodeConnectionTypes.Main],
+		credentials,
+		properties: [
+			{
+				displayName: 'Operation',
+				name: 'operation',
+				type: 'options',
+				noDataExpression: true,
+				default: 'write',
+				options: [
+					{
+						name: 'Write',
+						value: 'write',
+						action: 'Write flat file',
+						description: 'Turn items into files',
+					},
+					{
+						name: 'Get Created Files',
+						value: 'getCreated',
+						action: 'Get created files',
+						description: 'List the files that this workflow wrote, newest first',
+					},
+				],
+			},
+			...writeProperties,
+		],
+	};
+
+	methods = methods;
+
+	async execute(this: IExecuteFunctions): Promise<INodeExecutionData[][]> {
+		return this.getNodeParameter('operation', 0) === 'getCreated' ? getCreated(this) : write(this);
+	}
+}

@@ -1,0 +1,145 @@
+import type { INodeProperties } from 'n8n-workflow';
+import { fieldProperties } from '../shared/fieldProperties';
+import {
+	TABULAR,
+	TEXTUAL,
+	decimalProperties,
+	fileFormat,
+	formatOptions,
+	formatProperties,
+} from '../shared/formatProperties';
+import { STORED, anyLocation, binaryField, entityName, folder } from '../shared/locationProperties';
+import { optionsCollection, shownWhen } from '../shared/parameters';
+
+export const ITEM_CONTENT = '={{ $json.content }}';
+
+const options: INodeProperties[] = [
+	...formatOptions,
+	entityName,
+	{
+		displayName: 'Done Marker',
+		name: 'doneMarker',
+		type: 'string',
+		default: '',
+		placeholder: 'e.g. .done',
+		displayOptions: { show: { '/location': STORED } },
+		description:
+			'An empty file to write once the file is whole. Give an ending for the whole name, or a name such as [File].ok.',
+	},
+	...shownWhen(
+		{ '/fileFormat': TEXTUAL },
+		{
+			displayName: 'Line Ending',
+			name: 'lineEnding',
+			type: 'options',
+			default: 'crlf',
+			options: [
+				{ name: 'CRLF (Windows)', value: 'crlf' },
+				{ name: 'LF (Unix)', value: 'lf' },
+				{ name: 'CR', value: 'cr' },
+				{ name: 'None', value: 'none' },
+			],
+			description: 'Without this option, appending keeps to the line ends of the file',
+		},
+		{
+			displayName: 'Add Byte Order Mark',
+			name: 'addBom',
+			type: 'boolean',
+			default: false,
+			description: 'Whether to start the file with the mark by which Excel knows UTF-8',
+		},
+	),
+	...shownWhen(
+		{ '/fileFormat': ['delimited'] },
+		{
+			displayName: 'Qualify',
+			name: 'qualify',
+			type: 'options',
+			default: 'needed',
+			options: [
+				{ name: 'Where Needed', value: 'needed' },
+				{ name: 'All Text', value: 'text' },
+				{ name: 'All Values', value: 'all' },
+			],
+			description: 'Which values get qualifiers',
+		},
+		{
+			displayName: 'Guard Formulas',
+			name: 'guardFormulas',
+			type: 'boolean',
+			default: true,
+			description:
+				'Whether to put an apostrophe before text that a spreadsheet would run as a formula',
+		},
+	),
+	...shownWhen(
+		{ '/fileFormat': TABULAR },
+		{
+			displayName: 'On Overflow',
+			name: 'onOverflow',
+			type: 'options',
+			default: 'stop',
+			options: [
+				{ name: 'Stop With an Error', value: 'stop' },
+				{
+					name: 'Truncate Text',
+					value: 'truncate',
+					description: 'Numbers and dates are never cut',
+				},
+			],
+			description: 'What happens to a value that is longer than its field',
+		},
+		{
+			displayName: 'Records (JSON)',
+			name: 'records',
+			type: 'json',
+			default: '[]',
+			description:
+				'A list of objects to write in place of the input item. Use it to let an AI agent supply the records.',
+		},
+	),
+];
+
+export const writeProperties: INodeProperties[] = shownWhen(
+	{ operation: ['write'] },
+	anyLocation,
+	folder,
+	{
+		displayName: 'File Name',
+		name: 'fileName',
+		type: 'string',
+		default: '',
+		required: true,
+		placeholder: 'e.g. orders-[Date].csv',
+		hint: 'Placeholders: [Date] [yyyy] [MM] [dd] [GUID] and more',
+		description:
+			'Items with the same name go into the same file. A name that ends in .gz is packed.',
+	},
+	{
+		displayName: 'If File Exists',
+		name: 'ifExists',
+		type: 'options',
+		default: 'stop',
+		displayOptions: { show: { location: STORED } },
+		options: [
+			{ name: 'Stop With an Error', value: 'stop' },
+			{ name: 'Overwrite', value: 'overwrite' },
+			{ name: 'Append', value: 'append', description: 'Add records in the order of its header' },
+			{ name: 'Keep Both', value: 'keepBoth', description: 'Add a number to the new name' },
+		],
+	},
+	fileFormat,
+	...binaryField,
+	{
+		displayName: 'Content',
+		name: 'content',
+		type: 'string',
+		typeOptions: { rows: 3 },
+		default: ITEM_CONTENT,
+		displayOptions: { show: { fileFormat: ['text'] } },
+		description: 'The text to write. That of several items goes on separate lines.',
+	},
+	...formatProperties('write'),
+	...shownWhen({ fileFormat: TABULAR }, ...fieldProperties, ...decimalProperties),
+	optionsCollection(options),
+);

@@ -1,0 +1,38 @@
+import { posix } from 'node:path';
+import { Readable } from 'node:stream';
+import type { IBinaryData, IExecuteFunctions } from 'n8n-workflow';
+import type { Source } from '../../lib/jobs/read/readRecords';
+
+export function binarySource(
+	{ helpers }: IExecuteFunctions,
+	itemIndex: number,
+	field: string,
+): Source & { size?: number } {
+	const { id, data, fileName, bytes } = helpers.assertBinaryData(itemIndex, field);
+	return {
+		name: fileName ?? field,
+		size: bytes,
+		async *chunks() {
+			if (id) yield* await helpers.getBinaryStream(id, 1024 * 1024);
+			else yield Buffer.from(data, 'base64');
+		},
+	};
+}
+
+/** Streams a file into n8n's binary storage. */
+export async function storeBinary(
+	helpers: Pick<IExecuteFunctions['helpers'], 'prepareBinaryData'>,
+	source: Source,
+): Promise<IBinaryData> {
+	const stream = Readable.from(source.chunks(), { objectMode: false });
+	let failure: unknown;
+	stream.on('error', (error) => (failure = error));
+	try {
+		return await helpers.prepareBinaryData(stream, posix.basename(source.name));
+	} catch (error) {
+		// n8n wraps the stream's error in one that says less.
+		return await Promise.reject(failure ?? error);
+	} finally {
+		stream.destroy();
+	}
+}

@@ -1,0 +1,84 @@
+import type {
+	ICredentialDataDecryptedObject,
+	IExecuteFunctions,
+	ResolvedFilePath,
+} from 'n8n-workflow';
+import { withAccess } from '../../lib/storage/access';
+import { FtpStore } from '../../lib/storage/ftp';
+import { LocalStore } from '../../lib/storage/local';
+import { ReconnectingStore } from '../../lib/storage/reconnecting';
+import { SftpStore } from '../../lib/storage/sftp';
+import type { Store } from '../../lib/storage/store';
+import { localPolicy } from './localPolicy';
+import { asText, oneOf } from './parameters';
+
+/** After a cancel, the time left for removing a temporary file before the connection goes. */
+const CANCEL_GRACE_MILLISECONDS = 2000;
+
+interface StoreContext {
+	getCredentials(type: string): Promise<ICredentialDataDecryptedObject>;
+	helpers: object;
+}
+
+export function remoteStore(protocol: 'ftp' | 'sftp', data: ICredentialDataDecryptedObject): Store {
+	const login = {
+		host: asText(data.host).trim(),
+		username: asText(data.username),
+		password: asText(data.password),
+	};
+	if (protocol === 'ftp') {
+		return new FtpStore({
+			...login,
+			port: Number(data.port) || undefined,
+			security: oneOf('Security', data.security ?? 'explicit', ['explicit', 'implicit', 'none']),
+			caCertificate: asText(data.caCertificate),
+			allowUnauthorizedCerts: data.allowUnauthorizedCerts === true,
+		});
+	}
+	return new SftpStore({
+		...login,
+		port: Number(data.port) || 22,
+		privateKey: asText(data.privateKey),
+		passphrase: asText(data.passphrase),
+		hostKeyFingerprint: asText(data.hostKeyFingerprint),
+	});
+}
+
+export async function openStore(context: StoreContext, location: string): Promise<Store> {
+	const place = oneOf('Location', location, ['local', 'ftp', 'sftp']);
+	if (place === 'local') {
+		const { isFilePathBlocked } = context.helpers as Partial<IExecuteFunctions['helpers']>;
+		return new LocalStore(
+			localPolicy(isFilePathBlocked && ((path) => isFilePathBlocked(path as ResolvedFilePath))),
+		);
+	}
+	const data = await context.getCredentials(place === 'ftp' ? 'flatFileFtpApi' : 'flatFileSftpApi');
+	const access = oneOf('Access', data.access ?? 'readWrite', [
+		'readWrite',
+		'readOnly',
+		'writeOnly',
+	]);
+	return withAccess(new ReconnectingStore(remoteStore(place, data)), access);
+}
+
+/** One connection for the work, closed however it ends. */
+export async function withStore<T>(
+	context: StoreContext,
+	location: string,
+	signal: AbortSignal | undefined,
+	work: (store: Store) => Promise<T>,
+): Promise<T> {
+	const store = await openStore(context, location);
+	let closing: NodeJS.Timeout | undefined;
+	const onCancel = (): void => {
+		closing = setTimeout(() => void store.close(), CANCEL_GRACE_MILLISECONDS);
+	};
+	signal?.addEventListener('abort', onCancel);
+	try {
+		return await work(store);
+	} finally {
+		signal?.removeEventListener('abort', onCancel);
+		clearTimeout(closing);
+		await store.close();
+	}
+}

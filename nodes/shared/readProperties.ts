@@ -1,0 +1,131 @@
+import type { INodeProperties } from 'n8n-workflow';
+import { TABULAR, decimalProperties, formatOptions } from './formatProperties';
+import { entityName } from './locationProperties';
+import { shownWhen } from './parameters';
+
+export const rejectOnMismatch: INodeProperties = {
+	displayName: 'Record Error on Metadata Mismatch',
+	name: 'rejectOnMismatch',
+	type: 'boolean',
+	default: true,
+	description:
+		'Whether to reject a record whose field count, length, qualifiers or values do not fit. If off, every record is delivered.',
+};
+
+/** Without defined fields every value is text, and has no decimal mark. */
+export const readDecimalProperties = shownWhen(
+	{ fieldsMode: ['define', 'json'] },
+	...decimalProperties,
+);
+
+function count(
+	name: string,
+	displayName: string,
+	least: number,
+	description: string,
+): INodeProperties {
+	return {
+		displayName,
+		name,
+		type: 'number',
+		typeOptions: { minValue: least },
+		default: least,
+		description,
+	};
+}
+
+/** The options that Read and the Trigger share. */
+export const readOptions: INodeProperties[] = [
+	...formatOptions,
+	entityName,
+	{
+		displayName: 'Include Source',
+		name: 'includeSource',
+		type: 'boolean',
+		default: false,
+		description: 'Whether to add _source, with the entity, file and line, to every record',
+	},
+	...shownWhen(
+		{ '/fileFormat': ['text'] },
+		{
+			displayName: 'Split Into Lines',
+			name: 'splitLines',
+			type: 'boolean',
+			default: false,
+			description: 'Whether to give one item a line instead of one a file',
+		},
+	),
+	...shownWhen(
+		{ '/fileFormat': ['delimited'] },
+		{
+			displayName: 'Remove Escapes',
+			name: 'removeEscapes',
+			type: 'boolean',
+			default: true,
+			description: 'Whether to drop escapes from values once they have done their job',
+		},
+		{
+			displayName: 'Strict Qualifiers',
+			name: 'strictQualifiers',
+			type: 'boolean',
+			default: false,
+			description: 'Whether a qualifier in the middle of unqualified text is a mismatch',
+		},
+		{
+			displayName: 'Trim Values',
+			name: 'trimValues',
+			type: 'boolean',
+			default: false,
+			description: 'Whether to drop white space around values that are not qualified',
+		},
+	),
+	...shownWhen(
+		{ '/fileFormat': TABULAR },
+		count(
+			'skipLines',
+			'Skip Lines',
+			0,
+			'The number of lines above the table. Without this option, titles above a header are found and skipped.',
+		),
+		count('headerRows', 'Header Rows', 1, 'The rows of a header are joined with a space'),
+		count(
+			'skipFooterLines',
+			'Skip Footer Lines',
+			0,
+			'The number of lines below the table, not counting blank ones',
+		),
+		count(
+			'skipRecords',
+			'Skip Records',
+			0,
+			'The number of records to leave out at the start of each file',
+		),
+		{
+			...count('maxRecords', 'Max Records', 1, 'The most records to take from each file'),
+			default: 100,
+		},
+		{
+			displayName: 'Keep Empty Rows',
+			name: 'keepEmptyRows',
+			type: 'boolean',
+			default: false,
+			description: 'Whether a row whose fields are all empty is a record',
+		},
+		{
+			displayName: 'Thousands Separator',
+			name: 'thousandsSeparator',
+			type: 'string',
+			default: '',
+			placeholder: 'e.g. ,',
+			description: 'Settles numbers such as 1,234 that could be read in two ways',
+		},
+		{
+			displayName: 'Null Values',
+			name: 'nullValues',
+			type: 'string',
+			default: '',
+			placeholder: 'e.g. NULL,n/a',
+			description: 'Comma-separated values that stand for null, in any letter case',
+		},
+	),
+];
