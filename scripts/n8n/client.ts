@@ -1,0 +1,114 @@
+import { parse } from 'flatted';
+import type { IConnections, IDataObject, INode, IRunExecutionData } from 'n8n-workflow';
+import { until } from '../processes';
+
+export interface WorkflowDraft {
+	name: string;
+	nodes: INode[];
+	connections: IConnections;
+	settings?: object;
+}
+
+export interface Execution {
+	id: string;
+	status: string;
+	result: IRunExecutionData['resultData'];
+}
+
+export interface Login {
+	email: string;
+	password: string;
+}
+
+/** Drives n8n through the API that its editor uses. */
+export class Client {
+	cookie = '';
+
+	constructor(readonly url: string) {}
+
+	async call<T>(method: string, path: string, body?: object): Promise<T> {
+		const response = await fetch(`${this.url}/rest${path}`, {
+			method,
+			headers: { 'content-type': 'application/json', cookie: this.cookie, connection: 'close' },
+			body: body && JSON.stringify(body),
+		});
+		const text = await response.text();
+		if (!response.ok) throw new Error(`${method} ${path} gave ${response.status}: ${text}`);
+		this.cookie = response.headers.get('set-cookie')?.split(';')[0] ?? this.cookie;
+		return (JSON.parse(text) as { data: T }).data;
+	}
+
+	/** Logs in, and first makes the owner's account if there is none. */
+	async signIn({ email, password }: Login): Promise<void> {
+		const settings = await this.call<{ userManagement: { showSetupOnFirstLoad: boolean } }>(
+			'GET',
+			'/settings',
+		);
+		if (settings.userManagement.showSetupOnFirstLoad) {
+			await this.call('POST', '/owner/setup', {
+				email,
+				password,
+				firstName: 'Local',
+				lastName: 'Owner',
+			});
+		} else await this.call('POST', '/login', { emailOrLdapLoginId: email, password });
+	}
+
+	async addCredential(
+		type: string,
+		data: object,
+	): Promise<Record<string, { id: string; name: string }>> {
+		const { id, name } = await this.call<{ id: string; name: string }>('POST', '/credentials', {
+			name: `${type} ${Date.now()}`,
+			type,
+			data,
+		});
+		return { [type]: { id, name } };
+	}
+
+	async addWorkflow(draft: WorkflowDraft): Promise<string> {
+		const workflow = { ...draft, settings: { executionOrder: 'v1', ...draft.settings } };
+		return (await this.call<{ id: string }>('POST', '/workflows', workflow)).id;
+	}
+
+	async publish(id: string): Promise<void> {
+		const { versionId } = await this.call<{ versionId: string }>('GET', `/workflows/${id}`);
+		await this.call('POST', `/workflows/${id}/activate`, { versionId });
+	}
+
+	async unpublish(id: string): Promise<void> {
+		await this.call('POST', `/workflows/${id}/deactivate`, {});
+	}
+
+	/** Starts a run from a trigger, as the editor's button does. */
+	async begin(id: string, trigger: string): Promise<string> {
+		const body = { triggerToStartFrom: { name: trigger } };
+		return (await this.call<{ executionId: string }>('POST', `/workflows/${id}/run`, body))
+			.executionId;
+	}
+
+	async finished(id: string, seconds = 120): Promise<Execution> {
+		const look = async (): Promise<Execution | undefined> => {
+			const { status, data } = await this.call<{ status: string; data: string }>(
+				'GET',
+				`/executions/${id}`,
+			);
+			if (['new', 'running', 'waiting'].includes(status)) return undefined;
+			return { id, status, result: (parse(data) as IRunExecutionData).resultData };
+		};
+		return until(`execution ${id}`, look, seconds);
+	}
+
+	/** Newest first. */
+	async executionsOf(workflowId: string): Promise<{ id: string; status: string }[]> {
+		const query = `limit=100&filter=${encodeURIComponent(JSON.stringify({ workflowId }))}`;
+		return (await this.call<{ results: Execution[] }>('GET', `/executions?${query}`)).results;
+	}
+}
+
+/** What a node put out, over all its runs. */
+export function outputOf({ result }: Execution, node: string, output = 0): IDataObject[] {
+	return (result.runData[node] ?? [])
+		.flatMap((run) => run.data?.main[output] ?? [])
+		.map((item) => item.json);
+}
