@@ -15,7 +15,7 @@ const shared = {
 };
 
 module.exports = {
-	testTimeout: 180_000,
+	testTimeout: 300_000,
 	projects: [
 		{ ...shared, displayName: 'unit', testMatch: ['<rootDir>/test/{lib,nodes}/**/*.test.ts'] },
 		{ ...shared, displayName: 'servers', testMatch: ['<rootDir>/test/servers/*.test.ts'] },

@@ -17,9 +17,9 @@ export function assertEncoding(encoding: string): void {
 	);
 }
 
-/** UTF-16 or a byte order mark that a narrower character set accepts as ordinary text. */
+/** UTF-16, or a byte order mark, that the wrong character set accepts as ordinary text. */
 // eslint-disable-next-line no-control-regex -- NUL is what it looks for
-const MISREAD_START = /^(?:ï»¿|ÿþ|þÿ|[^\0]\0[^\0]\0|\0[^\0]\0[^\0])/;
+const MISREAD_START = /^(?:ï»¿|ÿþ|þÿ|\ufffe|[^\0]\0[^\0]\0|\0[^\0]\0[^\0])/;
 
 /** Strict streaming decoding. An error's line counts from the start of the failing chunk. */
 export class TextDecoding {
@@ -35,8 +35,8 @@ export class TextDecoding {
 		try {
 			text = this.decoder.write(bytes);
 		} catch {
-			const [readable] = iconv.decode(bytes, this.encoding).split('\ufffd', 1);
-			throw this.undecodable(countLineBreaks(readable));
+			const marked = iconv.decode(bytes, this.encoding);
+			throw this.undecodable(countLineBreaks(marked.substring(0, marked.indexOf('\ufffd'))));
 		}
 		if (this.start.length < 4) {
 			this.start += text.slice(0, 4);

@@ -1,11 +1,20 @@
 import { posix } from 'node:path';
 import { PassThrough, Readable } from 'node:stream';
-import { type Client, FTPError, type FileInfo } from 'basic-ftp';
+import { type Client, FTPError } from 'basic-ftp';
 import { FlatFileError, ignoring, isKind } from '../errors';
 import { MEBIBYTE } from '../limits';
 import { show } from '../text';
 import { fault } from './faults';
-import { type FtpSettings, connectionFault, ftpPort, logIn, newFtpClient } from './ftpConnection';
+import { type FtpSettings, connectionFault, ftpPort, logIn, FtpClient } from './ftpConnection';
+import {
+	currentFolder,
+	enter,
+	explaining,
+	isRefusal,
+	listHere,
+	statOf,
+	whyNot,
+} from './ftpQueries';
 import { realPathOfExistingPart } from './realPath';
 import { type Content, type Entry, type Stat, type Store, observed } from './store';
 
@@ -17,7 +26,7 @@ export class FtpStore implements Store {
 	readonly renamesExclusively = false;
 
 	private readonly server: string;
-	private client: Client | undefined;
+	private client: FtpClient | undefined;
 	private loginFolder = '/';
 	private turn: Promise<void> = Promise.resolve();
 	private isClosed = false;
@@ -58,11 +67,11 @@ export class FtpStore implements Store {
 		const links = files.filter((file) => file.isSymbolicLink);
 		this.links.set(folder, new Map(links.map((file) => [file.name, file.link ?? ''])));
 		return files.flatMap((file): Entry[] => {
-			const { name, size, modifiedAt } = file;
+			const { name } = file;
 			if (file.isSymbolicLink) return [{ name, kind: 'link' }];
 			if (file.isDirectory) return [{ name, kind: 'folder' }];
-			const state = modifiedAt && { size, modifiedAt: wholeSeconds(modifiedAt) };
-			return file.isFile ? [{ name, kind: 'file', state }] : [];
+			// Sizes and times come from SIZE and MDTM alone, so that two looks at a file compare.
+			return file.isFile ? [{ name, kind: 'file' }] : [];
 		});
 	}
 
@@ -146,20 +155,27 @@ export class FtpStore implements Store {
 	): Promise<number> {
 		let bytes = 0;
 		await this.run(path, async (client) => {
+			const { ftp } = client;
+			const chunks = async function* (): AsyncGenerator<Buffer> {
+				await ftp.dataHandshake;
+				yield* observed(content(), (count) => (bytes += count));
+			};
+			ftp.isUploading = true;
 			try {
-				await client[how](Readable.from(observed(content(), (count) => (bytes += count))), path);
+				await client[how](Readable.from(chunks()), path);
+				ftp.isUploading = false;
 			} catch (error) {
-				// The server's verdict on a broken transfer may still be on its way.
+				const verdict = await ftp.verdictOn(error);
+				// Further replies about the broken transfer may still be on their way.
 				client.close();
-				const full = isRefusal(error) && /writ|space|quota|large/i.test(error.message);
-				throw full && error.code < 500 ? fault.diskFull(path, error.message) : error;
+				throw uploadFault(verdict, path);
 			}
 		});
 		return bytes;
 	}
 
 	/** basic-ftp closes a client that is given two tasks at once, so they take turns. */
-	private run<T>(path: string, task: (client: Client) => Promise<T>): Promise<T> {
+	private run<T>(path: string, task: (client: FtpClient) => Promise<T>): Promise<T> {
 		const result = this.turn.then(async () => {
 			assertOneLine(path);
 			try {
@@ -177,10 +193,10 @@ export class FtpStore implements Store {
 		return result;
 	}
 
-	private async connected(): Promise<Client> {
+	private async connected(): Promise<FtpClient> {
 		if (this.isClosed) throw fault.other(this.server, 'the connection was closed');
 		if (this.client && !this.client.closed) return this.client;
-		const client = (this.client = newFtpClient(this.settings));
+		const client = (this.client = new FtpClient(this.settings));
 		try {
 			await logIn(client, this.settings);
 			this.loginFolder = await currentFolder(client);
@@ -204,80 +220,19 @@ export class FtpStore implements Store {
 	}
 }
 
+function uploadFault(error: unknown, path: string): unknown {
+	if (!isRefusal(error) || error.code >= 500) return error;
+	if (/writ|space|quota|large/i.test(error.message)) return fault.diskFull(path, error.message);
+	if (error.code !== 426) return error;
+	const advice = 'The connection was cut, or the disk is full and the server does not say so.';
+	return new FlatFileError(
+		'connection',
+		`The server broke off the upload of ${path} (${error.message})`,
+		advice,
+	);
+}
+
 function assertOneLine(path: string): void {
 	if (/[\r\n\0]/.test(path))
 		throw fault.other(show(path), 'FTP cannot carry a line break in a name');
-}
-
-function isRefusal(error: unknown): error is FTPError {
-	return error instanceof FTPError && error.code !== 421;
-}
-
-function unlessRefused(error: unknown): undefined {
-	if (!isRefusal(error)) throw error;
-	return undefined;
-}
-
-function wholeSeconds(date: Date): number {
-	return Math.floor(date.getTime() / 1000) * 1000;
-}
-
-async function enter(client: Client, folder: string): Promise<boolean> {
-	return (await client.cd(folder).catch(unlessRefused)) !== undefined;
-}
-
-async function currentFolder(client: Client): Promise<string> {
-	return (await client.pwd()).replaceAll('""', '"');
-}
-
-/** basic-ftp drops the lines that it cannot parse, and a file would go unnoticed with them. */
-async function listHere(client: Client, folder: string): Promise<FileInfo[]> {
-	const { parseList } = client;
-	client.parseList = (text) => {
-		const files = parseList(text);
-		const isEntry = (line: string): boolean =>
-			!/^\s*$|^total \d|\s\.\.?$|type=[cp]dir;|^[bcps][-r][-w]/i.test(line);
-		if (files.length >= text.split(/\r?\n/).filter(isEntry).length) return files;
-		throw fault.other(folder, 'the server lists some of its files in an unknown form');
-	};
-	try {
-		return await client.list();
-	} finally {
-		client.parseList = parseList;
-	}
-}
-
-async function statOf(client: Client, path: string): Promise<Stat | undefined> {
-	let size: number;
-	try {
-		size = await client.size(path);
-	} catch (error) {
-		unlessRefused(error);
-		if (await enter(client, path)) return { kind: 'folder', size: 0 };
-		const { code, message } = error as FTPError;
-		if (code === 550 && !/denied|permi|privileg/i.test(message)) return undefined;
-		const listed = await findInListing(client, path);
-		return listed && { kind: listed.isDirectory ? 'folder' : 'file', size: listed.size };
-	}
-	const modified = await client.lastMod(path).catch(unlessRefused);
-	return { kind: 'file', size, modifiedAt: modified && wholeSeconds(modified) };
-}
-
-async function findInListing(client: Client, path: string): Promise<FileInfo | undefined> {
-	if (!(await enter(client, posix.dirname(path)))) return undefined;
-	const files = await client.list().catch(unlessRefused);
-	return files?.find((file) => file.name === posix.basename(path));
-}
-
-/** A 550 means missing or forbidden. The folder above tells which. */
-async function whyNot(client: Client, path: string, reply = ''): Promise<FlatFileError> {
-	return (await findInListing(client, path)) ? fault.forbidden(path, reply) : fault.missing(path);
-}
-
-function explaining(client: Client, path: string): (error: unknown) => Promise<never> {
-	return async (error) => {
-		throw isRefusal(error) && error.code === 550
-			? await whyNot(client, path, error.message)
-			: error;
-	};
 }

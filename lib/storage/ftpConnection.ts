@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { Client, FTPError } from 'basic-ftp';
+import { Client, FTPError, type FTPResponse } from 'basic-ftp';
 import {
 	connectForPassiveTransfer,
 	enterPassiveModeIPv6,
@@ -7,6 +7,7 @@ import {
 } from 'basic-ftp/dist/transfer';
 import { FlatFileError, codeOf, messageOf } from '../errors';
 import { fault } from './faults';
+import { FtpControl } from './ftpControl';
 import { restorePem } from './pem';
 import { TIMEOUT_MILLISECONDS } from './store';
 
@@ -26,25 +27,35 @@ export function ftpPort({ port, security }: FtpSettings): number {
 	return port || (security === 'implicit' ? 990 : 21);
 }
 
-export function newFtpClient(settings: FtpSettings): Client {
-	const client = new Client(settings.timeout ?? TIMEOUT_MILLISECONDS);
-	let knowsEpsv = true;
-	// A server behind NAT names a host that cannot be reached, and a hostile one any host it likes.
-	client.prepareTransfer = async (ftp) => {
-		if (knowsEpsv) {
+export class FtpClient extends Client {
+	override readonly ftp: FtpControl;
+	private knowsEpsv = true;
+
+	constructor({ timeout = TIMEOUT_MILLISECONDS }: FtpSettings) {
+		super();
+		this.ftp = new FtpControl(timeout);
+		this.prepareTransfer = async () => {
+			const response = await this.openDataConnection();
+			this.ftp.watchDataHandshake();
+			return response;
+		};
+	}
+
+	/** Always to the control host: a server behind NAT names one that cannot be reached. */
+	private async openDataConnection(): Promise<FTPResponse> {
+		if (this.knowsEpsv) {
 			try {
-				return await enterPassiveModeIPv6(ftp);
+				return await enterPassiveModeIPv6(this.ftp);
 			} catch (error) {
-				if (client.closed) throw error;
-				knowsEpsv = false;
+				if (this.closed) throw error;
+				this.knowsEpsv = false;
 			}
 		}
-		const response = await ftp.request('PASV');
+		const response = await this.ftp.request('PASV');
 		const { port } = parsePasvResponse(response.message);
-		await connectForPassiveTransfer(ftp.socket.remoteAddress!, port, ftp);
+		await connectForPassiveTransfer(this.ftp.socket.remoteAddress!, port, this.ftp);
 		return response;
-	};
-	return client;
+	}
 }
 
 export async function logIn(client: Client, settings: FtpSettings): Promise<void> {

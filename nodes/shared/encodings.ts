@@ -6,7 +6,7 @@ const COMMON: Record<string, string> = {
 	utf8: 'UTF-8',
 	windows1252: 'Windows-1252 (Western European, "ANSI")',
 	cp28591: 'ISO-8859-1 (Latin-1)',
-	utf16: 'UTF-16 ("Unicode" in Windows)',
+	utf16: 'UTF-16 (Little-Endian, "Unicode" in Windows)',
 	cp20127: 'ASCII',
 };
 

@@ -3,12 +3,13 @@ import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { run } from '../processes';
 
-const NOBODY = 65534;
+/** Unlike `nobody`, it does not count as locked for OpenSSH. */
+const DAEMON = 1;
 
 /** Servers never run as root, for whom no folder is forbidden. */
 export const account =
 	process.getuid?.() === 0
-		? { username: 'nobody', ids: { uid: NOBODY, gid: NOBODY } }
+		? { username: 'daemon', ids: { uid: DAEMON, gid: DAEMON } }
 		: { username: userInfo().username, ids: {} };
 
 export async function serverFolder(): Promise<string> {
@@ -20,5 +21,5 @@ export async function serverFolder(): Promise<string> {
 
 /** Gives the servers' account what a test has put into a folder. */
 export async function handOver(folder: string): Promise<void> {
-	if ('uid' in account.ids) await run('chown', ['-hR', `${NOBODY}:${NOBODY}`, folder]);
+	if ('uid' in account.ids) await run('chown', ['-hR', `${DAEMON}:${DAEMON}`, folder]);
 }

@@ -64,7 +64,9 @@ function assess(delimiter: string, rows: SampleRow[], qualifier: string): Candid
 	const width = mostCommon(split);
 	if (width === undefined) {
 		// With nothing but a damaged header to go by, its delimiter is still the best evidence.
-		const damaged = rows[0]?.broken && rows[0].raw.includes(delimiter);
+		const damaged = rows.some(
+			(row, index) => (index === 0 ? row.broken : row.limit) && row.raw.includes(delimiter),
+		);
 		return damaged ? { delimiter, rows, width: 0, consistency: 0, strayQualifiers: 0 } : undefined;
 	}
 	const agreeing = widths.filter((count) => count === width).length;
@@ -91,7 +93,7 @@ function isPunctuation({ rows, delimiter }: Candidate): boolean {
 /** A first row that does not split is either a title or the header of the only column. */
 function isOneColumn(candidate: Candidate): boolean {
 	const { rows } = candidate;
-	if (rows[0].cells.length !== 1) return false;
+	if (rows[0].cells.length !== 1 || candidate.width === 0) return false;
 	const firstSplit = rows.findIndex((row) => row.cells.length > 1);
 	const below = rows.slice(firstSplit + 1).map((row) => row.cells);
 	if (rows[firstSplit].afterBlank || headsValues(rows[firstSplit].cells, below)) return false;

@@ -10,6 +10,8 @@ export function findHeader(rows: SampleRow[], headerRows: number): number {
 	const below = (index: number): string[][] => rows.slice(index + 1).map((row) => row.cells);
 	const headsTable = (index: number): boolean => headsValues(rows[index].cells, below(index));
 
+	if (rows.every((row) => row.cells.length === 1)) return oneColumnHeader(rows);
+
 	let header = afterDetails(rows, headsTable);
 	const titlesFrom = header;
 	while (header + 1 < rows.length && isTitle(rows[header].cells)) header++;

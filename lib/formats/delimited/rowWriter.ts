@@ -58,6 +58,7 @@ export class DelimitedRowWriter {
 	/** A first cell that would make its row read as empty or as a comment needs qualifiers. */
 	guardRowStart(row: string, firstCell: string): string | Mismatch {
 		const { qualifier, delimiter, commentMarker } = this.dialect;
+		if (row.charCodeAt(0) === 0xfeff) return unprotected('starts with a byte order mark');
 		const isComment = commentMarker !== '' && row.startsWith(commentMarker);
 		if (!isComment && (firstCell.trim() !== '' || row.replaceAll(delimiter, '').trim() !== '')) {
 			return row;

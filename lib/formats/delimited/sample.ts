@@ -15,6 +15,8 @@ export interface SampleRow {
 	afterBlank: boolean;
 	raw: string;
 	line: number;
+	/** Set on a last row that is past a limit. */
+	limit?: FlatFileError;
 }
 
 /**
@@ -52,8 +54,10 @@ export function sampleRows(
 			afterBlank = found === 'blank';
 		}
 	} catch (error) {
-		// A wrong guess at the delimiter may run into a limit. If it is real, reading meets it again.
+		// A wrong guess at the delimiter may run into a limit.
 		if (!isKind(error, 'limit')) throw error;
+		const raw = text.slice(scanner.consumed, scanner.consumed + SAMPLE_LENGTH);
+		rows.push({ cells: [], broken: true, afterBlank, raw, line: scanner.rowLine, limit: error });
 	}
 	return rows;
 }

@@ -17,8 +17,8 @@ export class DelimitedScanner extends Scanner {
 	/** Reused for every row: only the first `count` belong to the current one. */
 	readonly values: string[] = [''];
 	count = 0;
-	/** Whether the current row has a qualified field, which makes even `""` data. */
-	hasQualified = false;
+	/** Whether the current row has qualifiers or escapes, which make even `""` data. */
+	private hasMarks = false;
 
 	private readonly delimiter: string;
 	private readonly qualifier: string;
@@ -80,7 +80,7 @@ export class DelimitedScanner extends Scanner {
 		let count = 0;
 		let at = start;
 		let nextSpecial = this.specialFrom(at);
-		this.hasQualified = false;
+		this.hasMarks = false;
 		for (;;) {
 			let end = this.fieldEnd(at, lineEnd);
 			if (nextSpecial >= end) {
@@ -105,12 +105,13 @@ export class DelimitedScanner extends Scanner {
 					const fieldEnd = this.fieldEnd(end, lineEnd);
 					if (this.skipSpace(end, fieldEnd) !== fieldEnd) return this.giveUp(firstLineEnd, closing);
 					end = fieldEnd;
-					this.hasQualified = true;
+					this.hasMarks = true;
 					values[count++] =
 						this.sawEscape && dialect.removeEscapes ? this.inside.remove(content) : content;
 				} else {
 					end = this.findUnqualifiedEnd(at, end, lineEnd);
 					const value = text.slice(at, end);
+					if (this.sawEscape) this.hasMarks = true;
 					if (dialect.strictQualifiers && this.holdsQualifier(value)) {
 						return this.giveUp(firstLineEnd, at);
 					}
@@ -240,7 +241,7 @@ export class DelimitedScanner extends Scanner {
 	}
 
 	private isEmptyRow(): boolean {
-		if (this.hasQualified) return false;
+		if (this.hasMarks) return false;
 		const first = this.rowStart < this.rowEnd && this.values[0];
 		if (first && first.charCodeAt(0) > SPACE && first.charCodeAt(0) < 127) return false;
 		for (let index = 0; index < this.count; index++) {

@@ -59,6 +59,8 @@ export function findTable(
 	if (delimiter === undefined || !rows) return undefined;
 	const dialect = { ...query.dialect, delimiter };
 	assertDialect(dialect);
+	const limit = rows.at(-1)?.limit;
+	if (limit) throw limit;
 
 	const widthOf = (some: SampleRow[]): number | undefined =>
 		mostCommon(some.filter((row) => !row.broken).map((row) => row.cells.length));

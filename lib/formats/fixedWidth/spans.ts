@@ -59,8 +59,8 @@ export function cellsOf(line: string, spans: Span[], ruler: Ruler): string[] {
 export function spansOfHeader(header: string, ruler: Ruler): Span[] {
 	let offset = 0;
 	const names = header.match(/^\s*\S+\s*|\S+\s*/g) ?? [];
-	return names.map((name, index) => {
-		const span = { offset, length: index === names.length - 1 ? Infinity : ruler.width(name) };
+	return names.map((each, index) => {
+		const span = { offset, length: index === names.length - 1 ? Infinity : ruler.width(each) };
 		offset += span.length;
 		return span;
 	});
@@ -92,8 +92,13 @@ export function findHeaderLine(lines: string[], ruler: Ruler): number {
 		if (isBlank(lines[index])) continue;
 		const afterBlank = index > first && isBlank(lines[index - 1]);
 		const columns = afterBlank ? lines[index].trim().split(/\s+/) : columnsOf(lines[index]);
-		const belowTitle = afterBlank || (fullest === 1 && !fits(first));
-		if (belowTitle && columns.length > fullest && looksLikeNames(columns) && fits(index)) {
+		const belowTitle = afterBlank || fullest === 1;
+		if (
+			belowTitle &&
+			columns.length > fullest &&
+			looksLikeNames(columns) &&
+			(fits(index) || (afterBlank && columnsOf(lines[index]).length > 1))
+		) {
 			if (!fits(first) || columns.length > spansOfHeader(lines[first], ruler).length) return index;
 		}
 		fullest = Math.max(fullest, countFilled(columnsOf(lines[index])));

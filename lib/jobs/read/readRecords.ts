@@ -76,7 +76,7 @@ export async function readRecords(
 	try {
 		for await (const chunk of unpacked(source)) {
 			for (let at = 0; at < chunk.length && !reader.isFull;) {
-				const end = pieceEnd(chunk, at);
+				const end = pieceEnd(chunk, at, at === 0 && lastText !== '');
 				control.onBytes?.(end - at);
 				await take(chunk.subarray(at, end));
 				at = end;
@@ -106,11 +106,12 @@ export async function readRecords(
  * Pieces end with a line where they can, and a chunk's first line goes alone. The scanner then
  * has nothing left over when a large piece comes, and need not copy it to join the two.
  */
-function pieceEnd(chunk: Buffer, from: number): number {
-	if (chunk.length < PIECE_BYTES / 8) return chunk.length;
+function pieceEnd(chunk: Buffer, from: number, continuesLine: boolean): number {
 	const window = chunk.subarray(from, from + PIECE_BYTES);
-	if (from > 0 && from + window.length === chunk.length) return chunk.length;
-	return from + ((from === 0 ? window.indexOf(LF) : window.lastIndexOf(LF)) + 1 || window.length);
+	if (!continuesLine && from + window.length === chunk.length) return chunk.length;
+	return (
+		from + ((continuesLine ? window.indexOf(LF) : window.lastIndexOf(LF)) + 1 || window.length)
+	);
 }
 
 function rowsOpener(settings: ReadSettings, file: string): RowsOpener {

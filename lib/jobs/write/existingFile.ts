@@ -6,8 +6,8 @@ import { type ReadSettings, type WriteSettings, isPacked } from '../formatSettin
 import { readRecords, unpacked } from '../read/readRecords';
 import type { Ending } from './encodeRecords';
 
-/** Enough for CRLF in UTF-32. */
-const EDGE_BYTES = 8;
+/** Enough to see a line end, as a rule. */
+const EDGE_BYTES = 4096;
 
 /** How a file's header and last line look. Undefined if it holds no text to follow on from. */
 export async function examineExisting(
@@ -22,7 +22,7 @@ export async function examineExisting(
 	let { encoding } = settings;
 	if (/^utf-?(?:16|32)$/i.test(encoding)) {
 		for await (const [firstByte] of unpacked(source)) {
-			encoding += firstByte === 0xff ? 'le' : 'be';
+			encoding += firstByte === 0xfe || firstByte === 0 ? 'be' : 'le';
 			break;
 		}
 	}
@@ -46,14 +46,16 @@ export async function examineExisting(
 			"Remove that character, or change 'If File Exists'.",
 		);
 	}
-	const lineEnding = ['\r\n', '\n', '\r'].find(endsIn);
-	const ending: Ending = { lineEnding, isOpen: lineEnding === undefined, encoding };
+	const lineEndings = ['\r\n', '\n', '\r'];
+	const last = lineEndings.find(endsIn);
+	const lineEnding = last ?? lineEndings.find((each) => tail.includes(encodeText(each, encoding)!));
+	const ending: Ending = { lineEnding, isOpen: last === undefined, encoding };
 	if (settings.format !== 'delimited' || !settings.hasHeader) return ending;
 
 	const ignore = (): void => {};
 	const { names, spareFields } = await readRecords(
 		source,
-		headerOnly(settings),
+		headerOnly({ ...settings, encoding }),
 		{ record: ignore, reject: ignore },
 		{ pacer },
 	);

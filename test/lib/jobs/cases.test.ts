@@ -1,0 +1,38 @@
+import { prepareWrite } from '../../../lib/jobs/write/writeFile';
+import cases from '../../fixtures/cases.json';
+import { localStore, scratch, tree } from '../../support/disk';
+import { failure, jobOf, read } from '../../support/inMemory';
+
+const bytesOf = ({ text, hex }) => (hex ? Buffer.from(hex, 'hex') : Buffer.from(text));
+
+describe.each([[Infinity], [1], [2], [3], [7]])('reading in chunks of %s bytes', (size) => {
+	test.each(cases.filter((each) => each.read))('$part: $name', async (each) => {
+		const reading = read(bytesOf(each.read), each.parameters, {
+			sizes: [size],
+			stop: !each.rejectedLines,
+		});
+		if (each.error) return expect(await failure(reading)).toMatch(new RegExp(each.error, 'i'));
+		const { records, rejectedLines } = await reading;
+		expect(records).toEqual(each.records);
+		expect(rejectedLines).toEqual(each.rejectedLines ?? []);
+	});
+});
+
+test.each(cases.filter((each) => each.write))('writing, $part: $name', async (each) => {
+	const before = each.existing ? { 'out.csv': each.existing } : {};
+	const folder = scratch(before);
+	const work = async () => {
+		const job = jobOf(each.write, each.parameters);
+		await (
+			await prepareWrite(
+				localStore(folder),
+				`${folder}/out.csv`,
+				each.parameters.ifExists ?? 'stop',
+				job,
+			)
+		)();
+	};
+	if (each.error) expect(await failure(work)).toMatch(new RegExp(each.error, 'i'));
+	else await work();
+	expect(tree(folder)).toEqual(each.error ? before : { 'out.csv': each.file.text });
+});

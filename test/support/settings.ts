@@ -1,0 +1,30 @@
+import { NodeHelpers } from 'n8n-workflow';
+import { FlatFileRead } from '../../nodes/FlatFileRead/FlatFileRead.node';
+import { FlatFileWrite } from '../../nodes/FlatFileWrite/FlatFileWrite.node';
+import { readSettings, writeSettings } from '../../nodes/shared/formatSettings';
+
+const read = new FlatFileRead().description;
+const write = new FlatFileWrite().description;
+
+/** Fills in defaults and drops hidden parameters with n8n's own code, as loading a workflow does. */
+function parametersFor(description, given) {
+	const values = { ...given };
+	if (typeof values.fieldsJson === 'object') {
+		values.fieldsMode = 'json';
+		values.fieldsJson = JSON.stringify(values.fieldsJson);
+	}
+	const all = NodeHelpers.getNodeParameters(
+		description.properties,
+		values,
+		true,
+		false,
+		{ typeVersion: 1 },
+		description,
+	);
+	return (name, fallback) => (name in all ? all[name] : fallback);
+}
+
+export const reading = (parameters = {}, timeZone = 'UTC') =>
+	readSettings(parametersFor(read, parameters), timeZone);
+export const writing = (parameters = {}, timeZone = 'UTC') =>
+	writeSettings(parametersFor(write, parameters), timeZone);

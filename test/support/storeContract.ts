@@ -1,0 +1,237 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { buffer, text } from 'node:stream/consumers';
+import { postProcess } from '../../lib/jobs/postProcess';
+import { storedSource } from '../../lib/jobs/read/storedSource';
+import { prepareWrite } from '../../lib/jobs/write/writeFile';
+import { withAccess } from '../../lib/storage/access';
+import { findFiles } from '../../lib/storage/findFiles';
+import { Folder } from '../../lib/storage/folder';
+import { withLock } from '../../lib/storage/lock';
+import { lockPathOf } from '../../lib/storage/ownNames';
+import { writeWhole } from '../../lib/storage/place';
+import { handOver } from '../../scripts/servers/account';
+import { put, tree } from './disk';
+import { failure, jobOf } from './inMemory';
+
+export const MOVE = { action: 'move', moveTo: '', deleteFailures: false };
+export const INSTANT = { milliseconds: 0, timeZone: 'UTC' };
+export const content = (data) => () => [Buffer.from(data)];
+
+/**
+ * What every location must do. `place()` gives the login folder on this machine and a way to open
+ * a store. Each test has a folder and connections of its own.
+ */
+export function storeContract(place, { showsLinks = true, oddNames = [] } = {}) {
+	let count = 0;
+	let opened = [];
+	afterEach(async () => {
+		await Promise.all(opened.map((store) => store.close()));
+		opened = [];
+	});
+	const open = () => opened[opened.push(place().open()) - 1];
+
+	async function given(files = {}, arrange = () => {}) {
+		const name = `case ${++count}`;
+		const disk = `${place().root}/${name}`;
+		mkdirSync(disk);
+		put(disk, files);
+		arrange(disk);
+		await handOver(disk);
+		const store = open();
+		const folder = await Folder.open(store, name);
+		const find = (pattern, more) => findFiles(folder, { pattern, ...more });
+		const names = async (...query) => (await find(...query)).map((file) => file.name);
+		const write = async (file, ifExists, records, via = store) =>
+			(await prepareWrite(via, await folder.locate(file), ifExists, jobOf(records, {}, file)))();
+		const move = async (file, rule = MOVE, via = store) =>
+			postProcess(via, { ...file, folder: folder.path }, 'Success', rule, INSTANT);
+		return { disk, store, folder, find, names, write, move };
+	}
+
+	test.each([
+		'plain.csv',
+		'with space.csv',
+		'Übung 東京 😀.csv',
+		"a'b&c;d#%41.csv",
+		'-rf [x] {y} $d.csv',
+		'.hidden',
+		...oddNames,
+	])('writes, finds, reads and moves %j', async (name) => {
+		const { disk, store, folder, find, names, move } = await given();
+		await writeWhole(store, await folder.locate(name), content('x'), 'stop');
+		expect(await names('*')).toEqual([name]);
+		const [file] = await find(name);
+		expect(await text(storedSource(store, file).chunks())).toBe('x');
+		await move(file, { ...MOVE, moveTo: 'deep/er/' });
+		expect(tree(disk)).toEqual({ [`deep/er/${name}`]: 'x' });
+	});
+
+	test.each([0, 1, 128 * 1024, 3_000_001])('carries %i bytes both ways', async (size) => {
+		const { store, folder, find } = await given();
+		const bytes = Buffer.alloc(size, Buffer.from(Array.from({ length: 251 }, (_, byte) => byte)));
+		await writeWhole(store, `${folder.path}/a.bin`, content(bytes), 'stop');
+		await store.append(`${folder.path}/a.bin`, content(bytes));
+		const [file] = await find('*');
+		expect(
+			(await buffer(storedSource(store, file).chunks())).equals(Buffer.concat([bytes, bytes])),
+		).toBe(true);
+		expect((await buffer(store.read(file.path, size))).equals(bytes)).toBe(true);
+	});
+
+	test('stays usable after a read is left early', async () => {
+		const { store, folder, names } = await given({ big: Buffer.alloc(20e6) });
+		for await (const chunk of store.read(`${folder.path}/big`)) if (chunk) break;
+		expect(await names('*')).toEqual(['big']);
+	});
+
+	test('takes 1,000 files oldest first', async () => {
+		const order = Array.from({ length: 1000 }, (_, index) => `f${(index * 389) % 1000}.csv`);
+		const { names } = await given(Object.fromEntries(order.map((name) => [name, ''])));
+		expect(await names('F*.CSV')).toEqual(order);
+	});
+
+	test('patterns', async () => {
+		const { names } = await given({
+			'a.csv': '',
+			'A.CSV': '',
+			'ab.csv': '',
+			'[a].csv': '',
+			'Sales/Monthly/s1.txt': '',
+			'Sales/s2.txt': '',
+			'DataExchange/Done/s3.txt': '',
+			'_flatfile-0.tmp': '',
+		});
+		expect(await names('a.csv')).toEqual(['a.csv']);
+		expect(await names('AB.csv')).toEqual(['ab.csv']);
+		expect(await names('?.csv')).toEqual(['a.csv', 'A.CSV']);
+		expect(await names('[a]*')).toEqual(['[a].csv']);
+		expect(await names('sales\\MONTHLY/S*.txt')).toEqual(['Sales/Monthly/s1.txt']);
+		expect(await names('*.t*', { recursive: true })).toEqual([
+			'Sales/Monthly/s1.txt',
+			'Sales/s2.txt',
+		]);
+		expect(await names('*.xml')).toEqual([]);
+		expect(await failure(names('b.csv'))).toMatch(/b.csv does not exist/);
+		expect(await failure(names('Nowhere/*.csv'))).toMatch(/Nowhere does not exist/);
+	});
+
+	test('a missing folder is not an empty one', async () => {
+		const folder = await Folder.open(open(), 'no/such');
+		expect(await failure(findFiles(folder, { pattern: '*' }))).toMatch(/no\/such does not exist/);
+	});
+
+	test.each(['../x.csv', 'a/../../x.csv', '/etc/passwd'])(
+		'%s never leaves the folder',
+		async (name) => {
+			const { names, write } = await given();
+			expect(await failure(names(name))).toMatch(/leads outside the folder/);
+			expect(await failure(write(name, 'stop', [{ a: 1 }]))).toMatch(/leads outside the folder/);
+		},
+	);
+
+	if (showsLinks) {
+		test('links count only while they stay inside the folder', async () => {
+			const other = await given({ 'secret.csv': 's' });
+			const { names, write } = await given({ 'real.txt': 'r' }, (disk) => {
+				symlinkSync(`${other.disk}/secret.csv`, `${disk}/out.csv`);
+				symlinkSync(other.disk, `${disk}/sub`);
+				symlinkSync('real.txt', `${disk}/in.csv`);
+			});
+			expect(await names('*.csv', { recursive: true })).toEqual(['in.csv']);
+			for (const name of ['out.csv', 'sub/secret.csv']) {
+				expect(await failure(names(name))).toMatch(/leads outside/);
+				expect(await failure(write(name, 'append', [{ s: 1 }]))).toMatch(/leads outside/);
+			}
+			expect(tree(other.disk)).toEqual({ 'secret.csv': 's' });
+		});
+	}
+
+	test('name collisions', async () => {
+		const { disk, find, write, move } = await given({
+			'a.csv': 'old',
+			'b.csv': 'old',
+			'c.csv': 'x\n0',
+			'done/a.csv': 'older',
+		});
+		expect(await failure(write('a.csv', 'stop', [{ x: 1 }]))).toMatch(/a.csv already exists/);
+		await write('a.csv', 'keepBoth', [{ x: 2 }]);
+		await write('b.csv', 'overwrite', [{ x: 3 }]);
+		await write('c.csv', 'append', [{ x: 4 }]);
+		await move((await find('a.csv'))[0], { ...MOVE, moveTo: 'done/' });
+		expect(tree(disk)).toEqual({
+			'a (2).csv': 'x\r\n2\r\n',
+			'b.csv': 'x\r\n3\r\n',
+			'c.csv': 'x\n0\n4\n',
+			'done/a.csv': 'older',
+			'done/a (2).csv': 'old',
+		});
+	});
+
+	test('writers at the same moment lose nothing', async () => {
+		const { disk, write } = await given();
+		const writers = ['a', 'b', 'c', 'd'].map((letter) => [open(), [{ x: letter.repeat(200_000) }]]);
+		await Promise.all(
+			writers.flatMap(([via, records]) => [
+				write('all.csv', 'append', records, via),
+				write('new/one.csv', 'keepBoth', records, via),
+			]),
+		);
+		const { 'all.csv': all, ...kept } = tree(disk);
+		const lines = writers.map(([, [{ x }]]) => x);
+		expect(all.split('\r\n').sort()).toEqual(['', ...lines, 'x']);
+		expect(Object.values(kept).sort()).toEqual(lines.map((line) => `x\r\n${line}\r\n`));
+	});
+
+	test("another process's lock is respected, until it proves dead", async () => {
+		const { store, folder } = await given();
+		const path = `${folder.path}/a.csv`;
+		await store.makeFolder(lockPathOf(path));
+		expect(await withLock(store, path, async () => 'ran', 200)).toBe('ran');
+		expect(await store.list(folder.path)).toEqual([]);
+		await store.makeFolder(lockPathOf(path));
+		const work = jest.fn();
+		const waiting = withLock(open(), path, work);
+		await new Promise((resolve) => setTimeout(resolve, 300));
+		expect(work).not.toHaveBeenCalled();
+		await store.removeFolder(lockPathOf(path));
+		await waiting;
+		expect(work).toHaveBeenCalled();
+	});
+
+	test('content that breaks off leaves the old file and nothing else', async () => {
+		const { disk, store, folder } = await given({ 'a.csv': 'old' });
+		function* breaking() {
+			yield Buffer.from('new');
+			throw new Error('no more');
+		}
+		await expect(writeWhole(store, `${folder.path}/a.csv`, breaking, 'overwrite')).rejects.toThrow(
+			'no more',
+		);
+		expect(tree(disk)).toEqual({ 'a.csv': 'old' });
+	});
+
+	test('a file that has changed is neither read nor moved', async () => {
+		const { disk, store, find, move } = await given({ 'a.csv': 'one' });
+		const [file] = await find('a.csv');
+		await store.append(file.path, content('two'));
+		expect(await failure(text(storedSource(store, file).chunks()))).toMatch(/a.csv has changed/);
+		expect(await failure(move(file))).toMatch(/a.csv has changed/);
+		expect(tree(disk)).toEqual({ 'a.csv': 'onetwo' });
+	});
+
+	test('access modes', async () => {
+		const { disk, store, find, write, move } = await given({ 'a.csv': 'x\n' });
+		const [file] = await find('a.csv');
+		for (const access of ['readOnly', 'writeOnly']) {
+			const via = withAccess(store, access);
+			const refusal = /The credential is (read|write)-only/;
+			for (const action of ['move', 'delete'])
+				expect(await failure(move(file, { ...MOVE, action }, via))).toMatch(refusal);
+			for (const ifExists of ['overwrite', 'append'])
+				expect(await failure(write('a.csv', ifExists, [{ x: 1 }], via))).toMatch(refusal);
+		}
+		expect(await text(withAccess(store, 'readOnly').read(file.path))).toBe('x\n');
+		await write('new/b.csv', 'overwrite', [{ x: 1 }], withAccess(store, 'writeOnly'));
+		expect(tree(disk)).toEqual({ 'a.csv': 'x\n', 'new/b.csv': 'x\r\n1\r\n' });
+	});
+}
