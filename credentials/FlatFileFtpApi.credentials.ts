@@ -52,6 +52,7 @@ export class FlatFileFtpApi implements ICredentialType {
 			description:
 				"For a server without a public certificate: its own certificate or its issuer's, in PEM form",
 		},
+		// eslint-disable-next-line @n8n/community-nodes/credential-password-field -- a switch, not a secret
 		{
 			displayName: 'Ignore Certificate Issues (Insecure)',
 			name: 'allowUnauthorizedCerts',

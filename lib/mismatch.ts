@@ -4,6 +4,8 @@ export type MismatchReason =
 	| 'qualifier'
 	| 'boundary'
 	| 'recordType'
+	| 'header'
+	| 'footer'
 	| 'type'
 	| 'tooLong'
 	| 'required'

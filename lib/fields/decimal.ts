@@ -50,6 +50,8 @@ export function decimalParser(decimalMark: string, thousandsSeparator = ''): Dec
 
 	return (text) => {
 		if (text.length > 4 * LARGEST_EXPONENT) return undefined;
+		// Full-width digits and signs, as East Asian keyboards type them.
+		text = text.replace(/[\uff0b-\uff19]/g, (character) => character.normalize('NFKC'));
 		const signed = /^(?:\((.*)\)|([+\-−]) *(.*)|(.*)([+\-−]))$/.exec(text);
 		const parts = unsigned.exec(signed ? (signed[1] ?? signed[3] ?? signed[4]).trim() : text);
 		if (!parts) return undefined;

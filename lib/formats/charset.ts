@@ -18,7 +18,6 @@ export function assertEncoding(encoding: string): void {
 }
 
 /** UTF-16, or a byte order mark, that the wrong character set accepts as ordinary text. */
-// eslint-disable-next-line no-control-regex -- NUL is what it looks for
 const MISREAD_START = /^(?:ï»¿|ÿþ|þÿ|\ufffe|[^\0]\0[^\0]\0|\0[^\0]\0[^\0])/;
 
 /** Strict streaming decoding. An error's line counts from the start of the failing chunk. */

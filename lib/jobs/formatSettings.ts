@@ -27,7 +27,8 @@ export interface ReadSettings extends FormatSettings {
 	/** Unset: find the table. */
 	skipLines?: number;
 	headerRows: number;
-	skipFooterLines: number;
+	/** Unset: none, but a last row that looks like a total is a mismatch. */
+	skipFooterLines?: number;
 	keepEmptyRows: boolean;
 	skipRecords: number;
 	maxRecords: number;

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { type Client, FTPError, type FileInfo } from 'basic-ftp';
-import type { FlatFileError } from '../errors';
+import { type FlatFileError, codeOf } from '../errors';
 import { fault } from './faults';
 import type { Stat } from './store';
 
@@ -43,12 +43,14 @@ export async function statOf(client: Client, path: string): Promise<Stat | undef
 	try {
 		size = await client.size(path);
 	} catch (error) {
-		unlessRefused(error);
+		// Some servers have no SIZE, and some give no number for an empty file.
+		if (client.closed || codeOf(error) === 421) throw error;
 		if (await enter(client, path)) return { kind: 'folder', size: 0 };
 		const { code, message } = error as FTPError;
 		if (code === 550 && !/denied|permi|privileg/i.test(message)) return undefined;
 		const listed = await findInListing(client, path);
-		return listed && { kind: listed.isDirectory ? 'folder' : 'file', size: listed.size };
+		if (!listed?.isFile) return listed && { kind: 'folder', size: 0 };
+		size = listed.size;
 	}
 	const modified = await client.lastMod(path).catch(unlessRefused);
 	return { kind: 'file', size, modifiedAt: modified?.getTime() || undefined };

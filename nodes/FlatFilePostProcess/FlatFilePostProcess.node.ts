@@ -20,6 +20,7 @@ import { asText, optionsCollection, shownWhen } from '../shared/parameters';
 import { deleteFailures, ruleProperties } from '../shared/postProcessRule';
 import { postProcessFiles } from './execute';
 
+// eslint-disable-next-line @n8n/community-nodes/node-usable-as-tool -- its place in the workflow is what makes it safe
 export class FlatFilePostProcess implements INodeType {
 	description: INodeTypeDescription = {
 		displayName: 'Post-Process Flat File',

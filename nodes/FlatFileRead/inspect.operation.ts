@@ -60,7 +60,7 @@ function choiceFor(
 
 /** The Read node's parameters, under their stored names. */
 export function parametersFor({ settings, fields }: Inspection, givenOptions: Options): Options {
-	const { format, dialect, skipLines } = settings;
+	const { format, dialect, skipLines, skipFooterLines } = settings;
 	return {
 		fileFormat: format,
 		...(format === 'delimited' && {
@@ -75,6 +75,11 @@ export function parametersFor({ settings, fields }: Inspection, givenOptions: Op
 			fieldsMode: 'json',
 			fieldsJson: JSON.stringify(fields),
 		}),
-		options: { ...givenOptions, ...(skipLines !== undefined && { skipLines }) },
+		options: {
+			...givenOptions,
+			...(skipLines !== undefined && { skipLines }),
+			...(skipFooterLines !== undefined && { skipFooterLines }),
+			...(dialect.trimValues && { trimValues: true }),
+		},
 	};
 }

@@ -158,16 +158,19 @@ class ReadRun {
 	}
 }
 
-function describe(summary: ReadSummary, { detectDelimiter }: ReadSettings): string {
-	const { delimiter, linesAboveHeader, spareFields, names } = summary;
+function describe(summary: ReadSummary, settings: ReadSettings): string {
+	const { dialect, linesAboveHeader, spareFields, names } = summary;
+	const delimiter = dialect?.delimiter;
 	const findings: string[] = [];
-	if (detectDelimiter && delimiter !== undefined && names.length > 0) {
+	if (settings.detectDelimiter && delimiter !== undefined && names.length > 0) {
 		findings.push(
 			delimiter
 				? `detected ${delimiterName(delimiter) ?? escapeHtml(delimiter)} as the delimiter`
 				: 'detected a single column',
 		);
 	}
+	if (dialect?.trimValues && !settings.dialect.trimValues)
+		findings.push('trimmed the spaces after it');
 	if (linesAboveHeader > 0)
 		findings.push(`skipped ${counted(linesAboveHeader, 'line')} above the header`);
 	if (spareFields > 0) findings.push('dropped the empty field at the end of each row');

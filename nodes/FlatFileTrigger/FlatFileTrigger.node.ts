@@ -1,3 +1,4 @@
+/* eslint-disable n8n-nodes-base/node-param-default-missing -- the rule sees only literal defaults */
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
 	type CronExpression,

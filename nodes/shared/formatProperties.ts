@@ -72,7 +72,6 @@ function custom(
 		name,
 		type: 'string',
 		default: '',
-		required: true,
 		placeholder,
 		displayOptions: { show: { [of]: ['custom'] } },
 		description: 'One or more characters. Type \\t for a tab, or a code such as \\x1f.',

@@ -109,7 +109,7 @@ export function readSettings(get: Parameters, timeZone: string): ReadSettings {
 		rejectOnMismatch: get<boolean>('rejectOnMismatch', true),
 		skipLines: asNumber('Skip Lines', options.skipLines, 0),
 		headerRows: asNumber('Header Rows', options.headerRows, 1) ?? 1,
-		skipFooterLines: asNumber('Skip Footer Lines', options.skipFooterLines, 0) ?? 0,
+		skipFooterLines: asNumber('Skip Footer Lines', options.skipFooterLines, 0),
 		keepEmptyRows: options.keepEmptyRows === true,
 		skipRecords: asNumber('Skip Records', options.skipRecords, 0) ?? 0,
 		maxRecords: asNumber('Max Records', options.maxRecords, 1) ?? Infinity,

@@ -86,7 +86,7 @@ export function storeContract(place, { showsLinks = true, oddNames = [] } = {}) 
 
 	test('takes 1,000 files oldest first', async () => {
 		const order = Array.from({ length: 1000 }, (_, index) => `f${(index * 389) % 1000}.csv`);
-		const { names } = await given(Object.fromEntries(order.map((name) => [name, ''])));
+		const { names } = await given(Object.fromEntries(order.map((name) => [name, 'x'])));
 		expect(await names('F*.CSV')).toEqual(order);
 	});
 

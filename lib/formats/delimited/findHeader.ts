@@ -25,8 +25,9 @@ export function findHeader(rows: SampleRow[], headerRows: number): number {
 		const title = rows[header - 1];
 		const named = rows[header].broken || looksLikeNames(rows[header].cells);
 		const setApart = rows[header].afterBlank || title.cells.length > 1 || headsTable(header);
-		// Above rows of plain words, a lone cell may just as well be the header of one column.
-		if (!named || !(setApart || (width > 2 && title.raw.split(/[ ,;|\t]/).length !== width))) {
+		// Above rows of plain words, a lone word may just as well be a header that is too short.
+		const isPhrase = /\S \S|^#/.test(title.raw) && title.raw.split(/[,;|\t]/).length !== width;
+		if (!named || !(setApart || isPhrase)) {
 			throw inDoubt(title, rows[header]);
 		}
 	}

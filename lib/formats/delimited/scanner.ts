@@ -17,6 +17,8 @@ export class DelimitedScanner extends Scanner {
 	/** Reused for every row: only the first `count` belong to the current one. */
 	readonly values: string[] = [''];
 	count = 0;
+	/** Whether a qualifier stands in one of the current row's unqualified fields. */
+	hasStray = false;
 	/** Whether the current row has qualifiers or escapes, which make even `""` data. */
 	private hasMarks = false;
 
@@ -80,7 +82,7 @@ export class DelimitedScanner extends Scanner {
 		let count = 0;
 		let at = start;
 		let nextSpecial = this.specialFrom(at);
-		this.hasMarks = false;
+		this.hasMarks = this.hasStray = false;
 		for (;;) {
 			let end = this.fieldEnd(at, lineEnd);
 			if (nextSpecial >= end) {
@@ -112,6 +114,7 @@ export class DelimitedScanner extends Scanner {
 					end = this.findUnqualifiedEnd(at, end, lineEnd);
 					const value = text.slice(at, end);
 					if (this.sawEscape) this.hasMarks = true;
+					if (this.nextQualifier < end) this.hasStray = true;
 					if (dialect.strictQualifiers && this.holdsQualifier(value)) {
 						return this.giveUp(firstLineEnd, at);
 					}

@@ -87,6 +87,10 @@ export function findTable(
 	const data = rows.slice(top + header.length).filter((row) => !row.broken);
 	return {
 		...plain,
+		dialect:
+			query.detectDelimiter && isSpacedOut(rows.slice(top), dialect)
+				? { ...dialect, trimValues: true }
+				: dialect,
 		...fitToData(joinHeaderRows(header), data, query.repair),
 		firstDataLine: header.at(-1)!.line + 1,
 		linesAboveHeader: top === 0 ? 0 : header[0].line - firstLine,
@@ -111,6 +115,16 @@ function mendHeader(
 			.find((split) => split?.length === width);
 	}
 	return { ...row, cells: cells ?? row.cells };
+}
+
+/** A space after every delimiter, even in the header, belongs to the delimiter: `id, name`. */
+function isSpacedOut(rows: SampleRow[], { delimiter }: Dialect): boolean {
+	return (
+		rows.every(
+			({ cells, raw }) =>
+				cells.length > 1 && `${raw} `.split(`${delimiter} `).length >= cells.length,
+		) && !rows[0].cells.some((name) => name.includes(delimiter))
+	);
 }
 
 function joinHeaderRows(rows: SampleRow[]): string[] {

@@ -50,10 +50,10 @@ export async function findFormat(
 		const aligned = await asFixedWidth(source, given, pacer, true);
 		if (aligned && (found?.names.length ?? 1) === 1) return aligned;
 	}
-	const { delimiter = '', names, linesAboveHeader } = await sample;
+	const { dialect = given.dialect, names, linesAboveHeader } = await sample;
 	return {
 		...given,
-		dialect: { ...given.dialect, delimiter },
+		dialect,
 		detectDelimiter: false,
 		hasHeader: given.hasHeader && (names.length === 0 || looksLikeNames(names)),
 		skipLines: linesAboveHeader > 0 ? linesAboveHeader : given.skipLines,

@@ -2,6 +2,7 @@ import { ignoring } from '../../errors';
 import { type DataRecord, type FieldDefinition, completeField } from '../../fields/layout';
 import { ColumnProfile } from '../../fields/propose';
 import { mostCommon } from '../../formats/cells';
+import type { Mismatch } from '../../mismatch';
 import type { Pacer } from '../../pacer';
 import { type ReadSettings, rulerOf } from '../formatSettings';
 import { type Source, readRecords } from '../read/readRecords';
@@ -38,6 +39,7 @@ export async function inspect(
 	const ruler = spans.length > 0 ? rulerOf(found) : undefined;
 	const lastWidths = new Map<number, number>();
 	let irregular = 0;
+	let { skipFooterLines } = given;
 
 	const budget = new RunBudget(maxMegabytes);
 	const sink = {
@@ -48,7 +50,10 @@ export async function inspect(
 			const width = ruler.width((record[names.at(-1)!] as string | null) ?? '');
 			lastWidths.set(width, (lastWidths.get(width) ?? 0) + 1);
 		},
-		reject: (): void => void irregular++,
+		reject({ reason }: Mismatch): void {
+			if (reason === 'footer') skipFooterLines = 1;
+			else irregular++;
+		},
 	};
 	const control = { pacer, onBytes: (count: number) => budget.spendBytes(count) };
 	const summary = await readRecords(source, found, sink, control).catch(ignoring('limit'));
@@ -70,6 +75,7 @@ export async function inspect(
 	const isFixed = found.format === 'fixedWidth';
 	const settings: ReadSettings = {
 		...found,
+		skipFooterLines,
 		rejectOnMismatch: given.rejectOnMismatch && irregular === 0,
 		spelling: { ...found.spelling, decimalMark },
 		layout: {

@@ -2,6 +2,13 @@ import { byHeader, byPosition } from '../../fields/columns';
 import { type DataRecord, type Field, TYPE_KEY, completeField } from '../../fields/layout';
 import { RecordBuilder } from '../../fields/recordBuilder';
 import { NameRegister, positionalName } from '../../formats/columnNames';
+import type { Dialect } from '../../formats/delimited/dialect';
+import {
+	REPEATED_HEADER,
+	TOTAL_ROW,
+	looksLikeTotal,
+	repeatsHeader,
+} from '../../formats/delimited/oddRows';
 import { LineRepair } from '../../formats/delimited/repair';
 import { DelimitedScanner } from '../../formats/delimited/scanner';
 import { type Table, findTable } from '../../formats/delimited/table';
@@ -51,13 +58,15 @@ class Shape {
 class DelimitedRows implements Rows {
 	readonly scanner: DelimitedScanner;
 	readonly names: string[];
-	readonly delimiter: string;
+	readonly dialect: Dialect;
+	mismatchIfLast: Mismatch | undefined;
 	readonly spareFields: number;
 	readonly linesAboveHeader: number;
 
 	private readonly strict: boolean;
 	private readonly shapes: Shape[];
 	private readonly hasTypes: boolean;
+	private readonly watchesOddRows: boolean;
 	private readonly repair: LineRepair | undefined;
 
 	constructor(
@@ -68,10 +77,11 @@ class DelimitedRows implements Rows {
 		const { layout, spelling } = settings;
 		this.strict = settings.rejectOnMismatch;
 		this.scanner = new DelimitedScanner(table.dialect, firstLine);
-		this.delimiter = table.dialect.delimiter;
+		this.dialect = table.dialect;
 		this.spareFields = table.spareFields;
 		this.linesAboveHeader = table.linesAboveHeader;
 		this.repair = this.strict ? undefined : new LineRepair(table.dialect);
+		this.watchesOddRows = this.strict && settings.hasHeader;
 		this.hasTypes = layout.recordTypes.length > 0;
 		const positional = (fields: Field[], type?: string): Shape =>
 			new Shape(new RecordBuilder(byPosition(fields), spelling, this.strict, type), fields.length);
@@ -89,9 +99,18 @@ class DelimitedRows implements Rows {
 	toRecord(found: 'row' | 'broken' | 'blank'): DataRecord | Mismatch | undefined {
 		const { scanner } = this;
 		if (scanner.rowLine < this.table.firstDataLine) return undefined;
-		if (found === 'row' && !this.hasTypes && this.spareFields === 0) {
-			const [shape] = this.shapes;
-			if (scanner.count === shape.width) return shape.builder.build(scanner.values, scanner.count);
+		this.mismatchIfLast = undefined;
+		if (found === 'row' && !this.hasTypes) {
+			const shape = this.shapes[0];
+			const { values, count } = scanner;
+			if (this.watchesOddRows && count >= shape.width) {
+				if (repeatsHeader(values, this.table.names)) return REPEATED_HEADER;
+				if (this.settings.skipFooterLines === undefined && looksLikeTotal(values, count))
+					this.mismatchIfLast = TOTAL_ROW;
+			}
+			const isOrdinary =
+				count === shape.width && this.spareFields === 0 && (this.strict || !scanner.hasStray);
+			if (isOrdinary) return shape.builder.build(values, count);
 		}
 		if (found === 'blank' && (!this.settings.keepEmptyRows || scanner.count === 1))
 			return undefined;
@@ -144,8 +163,8 @@ class DelimitedRows implements Rows {
 		const lostOne =
 			spareFields > 0 && !spareInHeader && found === width && values[found - 1] === '';
 		const fits = !lostOne && count >= width && count <= width + (spareInHeader ? spareFields : 0);
-		if (!fits) {
-			if (!this.repair) return wrongCount(lostOne ? count - 1 : count, width);
+		if (!fits && !this.repair) return wrongCount(lostOne ? count - 1 : count, width);
+		if (this.repair && (!fits || this.scanner.hasStray)) {
 			const cells =
 				mayRestore && this.repair.restoreDelimiter(this.scanner.raw, width + spareFields);
 			if (cells) return this.fit(cells, cells.length, false);

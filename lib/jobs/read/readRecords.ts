@@ -2,6 +2,7 @@ import { Readable, pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { FlatFileError, codeOf, messageOf } from '../../errors';
 import { TextDecoding } from '../../formats/charset';
+import type { Dialect } from '../../formats/delimited/dialect';
 import { LineScanner } from '../../formats/lineScanner';
 import { LF, countLineBreaks } from '../../formats/lines';
 import { MEBIBYTE } from '../../limits';
@@ -34,7 +35,7 @@ export interface ReadControl {
 export interface ReadSummary {
 	isPartial: boolean;
 	names: string[];
-	delimiter?: string;
+	dialect?: Dialect;
 	spareFields: number;
 	linesAboveHeader: number;
 	endsInLineBreak: boolean;
@@ -90,12 +91,12 @@ export async function readRecords(
 		throw isAboutContent ? error.inFile(source.name) : error;
 	}
 	if (isOneRecord) sink.record({ file: source.name, content }, 1);
-	const { names = [], delimiter, spareFields = 0, linesAboveHeader = 0 } = reader.rows ?? {};
+	const { names = [], dialect, spareFields = 0, linesAboveHeader = 0 } = reader.rows ?? {};
 	const endsInLineBreak = /[\r\n]/.test(lastText.slice(-1));
 	return {
 		isPartial: reader.isPartial,
 		names,
-		delimiter,
+		dialect,
 		spareFields,
 		linesAboveHeader,
 		endsInLineBreak,

@@ -1,5 +1,6 @@
 import { FlatFileError } from '../../errors';
 import type { DataRecord } from '../../fields/layout';
+import type { Dialect } from '../../formats/delimited/dialect';
 import { countLineBreaks } from '../../formats/lines';
 import { LineWindow } from '../../formats/lineWindow';
 import type { Found, Scanner } from '../../formats/scanner';
@@ -16,9 +17,11 @@ export interface Rows {
 	scanner: Scanner;
 	/** The record of the row just found, or undefined for a title, a header or an empty row. */
 	toRecord(found: 'row' | 'broken' | 'blank'): DataRecord | Mismatch | undefined;
+	/** What to make of the row just read, should it prove to be the last. */
+	mismatchIfLast?: Mismatch;
 	/** The fields of a record, where all records have the same. */
 	names: string[];
-	delimiter?: string;
+	dialect?: Dialect;
 	/** Empty fields that every row ends in. */
 	spareFields?: number;
 	linesAboveHeader: number;
@@ -38,12 +41,14 @@ export class RecordReader {
 	private start = '';
 	private startWanted = 0;
 	private seen = 0;
+	private ended = false;
+	private held: { record: DataRecord; line: number; raw: string; ifLast: Mismatch } | undefined;
 
 	constructor(
 		private readonly settings: ReadSettings,
 		private readonly openRows: RowsOpener,
 	) {
-		this.window = new LineWindow(settings.skipLines ?? 0, settings.skipFooterLines);
+		this.window = new LineWindow(settings.skipLines ?? 0, settings.skipFooterLines ?? 0);
 	}
 
 	/** The line on which the text fed so far ends. */
@@ -56,6 +61,7 @@ export class RecordReader {
 	}
 
 	feed(chunk: string, isLast: boolean): void {
+		this.ended = isLast;
 		const text = this.window.push(chunk);
 		if (this.rows) return this.rows.scanner.feed(text, isLast);
 		this.start += text;
@@ -75,15 +81,29 @@ export class RecordReader {
 		const { skipRecords, maxRecords } = this.settings;
 		for (let taken = 0; taken < limit; taken++) {
 			const found: Found = scanner.next();
-			if (found === 'none') return false;
+			if (found === 'none') {
+				if (this.held && this.ended) sink.reject(this.held.ifLast, this.held.line, this.held.raw);
+				return false;
+			}
 			const record = found === 'comment' ? undefined : rows.toRecord(found);
 			if (record === undefined) continue;
+			if (this.held) {
+				sink.record(this.held.record, this.held.line);
+				this.held = undefined;
+			}
 			if (++this.seen <= skipRecords) this.isPartial = true;
 			else if (this.seen - skipRecords > maxRecords) {
 				this.isPartial = this.isFull = true;
 				return false;
 			} else if (record instanceof Mismatch) sink.reject(record, scanner.rowLine, scanner.raw);
-			else sink.record(record, scanner.rowLine);
+			else if (!rows.mismatchIfLast) sink.record(record, scanner.rowLine);
+			else
+				this.held = {
+					record,
+					line: scanner.rowLine,
+					raw: scanner.raw,
+					ifLast: rows.mismatchIfLast,
+				};
 		}
 		return true;
 	}

@@ -101,14 +101,12 @@ test('the scanner finds the same rows however it is fed', () =>
 	));
 
 const tables = (pieces) =>
-	fc
-		.integer({ min: 1, max: 4 })
-		.chain((width) =>
-			fc.array(fc.array(textOf(pieces, 5), { minLength: width, maxLength: width }), {
-				minLength: 1,
-				maxLength: 6,
-			}),
-		);
+	fc.integer({ min: 1, max: 4 }).chain((width) =>
+		fc.array(fc.array(textOf(pieces, 5), { minLength: width, maxLength: width }), {
+			minLength: 1,
+			maxLength: 6,
+		}),
+	);
 const recordsOf = (rows, prefix = 'c') =>
 	rows.map((row) =>
 		Object.fromEntries(row.map((value, index) => [`${prefix}${index + 1}`, value])),

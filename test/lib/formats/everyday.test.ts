@@ -16,6 +16,8 @@ describe('with only a name filled in', () => {
 			pipes: TABLE.replaceAll(',', '|'),
 			'a quoted sep line': `"sep=:"\r\n${TABLE.replaceAll(',', ':')}`,
 			'a title straight above': `Customers\n${TABLE}`,
+			'spaces after the delimiters': TABLE.replaceAll(',', ', '),
+			'comment lines': `# Exported: 2027-01-31\n${TABLE}`,
 			'two titles': `Customers\nJanuary 2027\n\n${TABLE}`,
 			'a title with a comma': `Customers, January\n\n${TABLE}`,
 			'a title with a comma above semicolons': `Customers, January\n${TABLE.replaceAll(',', ';')}`,
@@ -50,6 +52,18 @@ describe('with only a name filled in', () => {
 		});
 	});
 
+	test('a row called Total is a record unless it is the last, and then if asked', async () => {
+		const text = 'shop,sum\nTotal,1\nOther,2\nTotal,3\n';
+		expect(await read(text)).toMatchObject({ lines: [2, 3], rejectedLines: [4] });
+		expect(await read(text, { options: { skipFooterLines: 0 } })).toMatchObject({
+			lines: [2, 3, 4],
+		});
+	});
+
+	test('a phrase above rows of plain words is a title', async () => {
+		expect((await read('Customer list\nname,city\nAnn,Oslo\n')).names).toEqual(['name', 'city']);
+	});
+
 	test('years can be names', async () => {
 		expect((await read('Sales\n\nshop,2026,2027\nA,1,2\n')).records).toEqual([
 			{ shop: 'A', 2026: '1', 2027: '2' },
@@ -67,6 +81,8 @@ describe('with only a name filled in', () => {
 		['a short header', 'a,b\n1,2,3\n4,5,6\n', '3 fields instead of 2'],
 		['a short header and an empty row', 'a,b\n\n1,2,3\n4,5,6\n', '3 fields instead of 2'],
 		['a footer', `${TABLE}End of report\n`, 'Skip Footer Lines'],
+		['a total', `${TABLE}Total,,3\n\n`, 'line 4: the last row looks like a total'],
+		['a second header', TABLE + TABLE, 'line 4: the row repeats the header'],
 		['a broken header', 'a,"b\n1,2\n', 'line 1: the header'],
 		[
 			'a row short of a field where all end in a delimiter',
@@ -147,6 +163,7 @@ describe('with the mismatch check off', () => {
 		['1,"5" nail, long",3', ['1', '5" nail, long', '3']],
 		['1,"a,b","', ['1', 'a,b', '"']],
 		['1"x,y,z,w",3', ['1', 'x,y,z,w', '3']],
+		['1"x,y",3', ['1', 'x,y', '3']],
 		['1,"x"3', ['1', 'x', '3']],
 		['say "hi",2', ['say "hi"', '2', null]],
 	])('%s is repaired', async (line, values) => {

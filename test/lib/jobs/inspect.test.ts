@@ -101,6 +101,7 @@ test.each(['a,b\n1,2\n3\n4,5\n', 'Id  City\n1   Rio de Janeiro\n2   Oslo\n'])(
 test.each([
 	['', 0],
 	['a,b\n', 0],
+	['shop, sum\nA, 1\nTotal, 1\n', 1],
 	['name\nLee, Ann\nRay, Bo\n', 2],
 	['sep=:\na:b\n1:2\n', 1],
 ])('%j', async (text, count) => {

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { mkdir } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import FtpServer from 'ftp-srv';
 import { findFiles } from '../../../lib/storage/findFiles';
@@ -24,7 +25,12 @@ describe('against a server from npm', () => {
 			pasv_min: 24_000,
 			log,
 		});
-		server.on('login', (_, accept) => accept({ root }));
+		server.on('login', ({ connection }, accept) => {
+			const fs = new FtpServer.FileSystem(connection, { root });
+			// Unlike other servers, this one would let two clients make the same folder.
+			fs.mkdir = (path) => mkdir(root + path).then(() => path);
+			accept({ fs });
+		});
 		await server.listen();
 	});
 	afterAll(() => server.close());

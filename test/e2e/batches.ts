@@ -1,0 +1,31 @@
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
+import { node, trigger, workflow, write } from '../../scripts/n8n/workflows';
+
+export const BATCH = 100;
+
+export const watching = (folder, { options, ...given } = {}) =>
+	trigger({
+		folder,
+		fileName: '*.csv',
+		pollSeconds: 1,
+		batchSize: BATCH,
+		options: { stableSeconds: 0, ...options },
+		...given,
+	});
+
+export const pause = (amount) => node('Pause', 'wait', 1.1, { amount, unit: 'seconds' });
+
+/** Writes each batch to a file of its own, slowly enough to be caught in the middle. */
+export const recording = (watcher, sink, seconds = 0.1) =>
+	workflow([watcher, write({ folder: sink, fileName: '[GUID].txt' }), pause(seconds)]);
+
+export const batchesIn = (sink) =>
+	existsSync(sink) ? readdirSync(sink).filter((name) => name.endsWith('.txt')) : [];
+
+/** The sorted ids of all records written, repeats included. */
+export function idsIn(sink) {
+	const lines = batchesIn(sink).flatMap((name) =>
+		readFileSync(`${sink}/${name}`, 'utf8').trim().split('\r\n').slice(1),
+	);
+	return lines.map((line) => parseInt(line)).sort((a, b) => a - b);
+}
