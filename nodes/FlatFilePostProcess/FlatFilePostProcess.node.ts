@@ -13,6 +13,7 @@ import {
 	folder,
 	recursive,
 	storedLocation,
+	credentialSlot,
 } from '../shared/locationProperties';
 import { methods } from '../shared/methods';
 import { withStore } from '../shared/openStore';
@@ -43,6 +44,7 @@ export class FlatFilePostProcess implements INodeType {
 				...storedLocation,
 				description: 'Where the files are. For files that were read, the same as in the Read node.',
 			},
+			credentialSlot,
 			{
 				displayName: 'Files',
 				name: 'files',

@@ -16,6 +16,7 @@ import {
 	filePattern,
 	folder,
 	selectionOptions,
+	credentialSlot,
 } from '../shared/locationProperties';
 import { methods } from '../shared/methods';
 import { optionsCollection, shownWhen } from '../shared/parameters';
@@ -61,6 +62,7 @@ export class FlatFileRead implements INodeType {
 				],
 			},
 			anyLocation,
+			credentialSlot,
 			folder,
 			filePattern,
 			fileFormat,

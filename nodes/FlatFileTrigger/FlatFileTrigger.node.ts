@@ -6,8 +6,8 @@ import {
 	type INodeTypeDescription,
 	type ITriggerFunctions,
 	type ITriggerResponse,
-	NodeConnectionTypes,
-} from 'n8n-workflow';
+	NodeConnectionTypes, NodeOperationError } from 'n8n-workflow';
+import { messageOf } from '../../lib/errors';
 import { checkBeforeWatching, firstBatch } from '../../lib/jobs/watch/preview';
 import type { WatchSettings } from '../../lib/jobs/watch/settings';
 import { Watcher } from '../../lib/jobs/watch/watcher';
@@ -21,6 +21,7 @@ import {
 	folder,
 	selectionOptions,
 	storedLocation,
+	credentialSlot,
 } from '../shared/locationProperties';
 import { methods } from '../shared/methods';
 import { withStore } from '../shared/openStore';
@@ -53,6 +54,7 @@ export class FlatFileTrigger implements INodeType {
 		credentials,
 		properties: [
 			storedLocation,
+			credentialSlot,
 			folder,
 			filePattern,
 			{
@@ -149,6 +151,14 @@ function testRun(
 	};
 }
 
+function schedule(context: ITriggerFunctions, cron: string, onTick: () => void): void {
+try {
+context.helpers.registerCron({ expression: cron as CronExpression }, onTick);
+} catch (error) {
+throw new NodeOperationError(context.getNode(), `'Cron Expression' is not valid: ${messageOf(error)}`);
+}
+}
+
 async function watch(
 	context: ITriggerFunctions,
 	host: TriggerHost,
@@ -158,9 +168,7 @@ async function watch(
 	await withStore(context, host.location, undefined, (store) =>
 		checkBeforeWatching(store, settings),
 	);
-	// Before the watcher starts, as an expression that is not valid throws.
-	if (cron)
-		context.helpers.registerCron({ expression: cron as CronExpression }, () => watcher.wake());
+	if (cron) schedule(context, cron, () => watcher.wake());
 	const watcher = new Watcher(host, settings);
 	return {
 		closeFunction: () =>

@@ -8,7 +8,14 @@ import {
 	formatOptions,
 	formatProperties,
 } from '../shared/formatProperties';
-import { STORED, anyLocation, binaryField, entityName, folder } from '../shared/locationProperties';
+import {
+	STORED,
+	anyLocation,
+	binaryField,
+	entityName,
+	folder,
+	credentialSlot,
+} from '../shared/locationProperties';
 import { optionsCollection, shownWhen } from '../shared/parameters';
 
 export const ITEM_CONTENT = '={{ $json.content }}';
@@ -103,6 +110,7 @@ const options: INodeProperties[] = [
 export const writeProperties: INodeProperties[] = shownWhen(
 	{ operation: ['write'] },
 	anyLocation,
+	credentialSlot,
 	folder,
 	{
 		displayName: 'File Name',

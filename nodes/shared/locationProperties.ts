@@ -47,6 +47,14 @@ export const anyLocation: INodeProperties = {
 	],
 };
 
+/** Marks the place of the credential in the panel, which is otherwise above 'Location'. */
+export const credentialSlot: INodeProperties = {
+	displayName: 'Credentials',
+	name: 'credentials',
+	type: 'credentials',
+	default: '',
+};
+
 export const folder: INodeProperties = {
 	displayName: 'Folder',
 	name: 'folder',
@@ -69,12 +77,13 @@ export const filePattern: INodeProperties = {
 		'A name, or a pattern in which * and ? stand for any characters. Matches are taken oldest first.',
 	typeOptions: { loadOptionsDependsOn: ['location', 'folder'] },
 	modes: [
-		{ displayName: 'By Name', name: 'pattern', type: 'string', placeholder: 'e.g. orders*.csv' },
+		{ displayName: 'Name', name: 'pattern', type: 'string', placeholder: 'e.g. orders*.csv' },
 		{
-			displayName: 'From List',
+			displayName: 'List',
 			name: 'list',
 			type: 'list',
-			typeOptions: { searchListMethod: 'listFiles', searchable: true },
+			// The local disk needs no credential, which the editor would otherwise insist on.
+typeOptions: { searchListMethod: 'listFiles', searchable: true, skipCredentialsCheckInRLC: true },
 		},
 	],
 };

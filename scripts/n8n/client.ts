@@ -15,6 +15,11 @@ export interface Execution {
 	result: IRunExecutionData['resultData'];
 }
 
+interface Publication {
+	status: string;
+	triggers: { errorMessage: string | null }[];
+}
+
 export interface Login {
 	email: string;
 	password: string;
@@ -74,10 +79,22 @@ export class Client {
 	async publish(id: string): Promise<void> {
 		const { versionId } = await this.call<{ versionId: string }>('GET', `/workflows/${id}`);
 		await this.call('POST', `/workflows/${id}/activate`, { versionId });
+		await this.settled(id);
 	}
 
 	async unpublish(id: string): Promise<void> {
 		await this.call('POST', `/workflows/${id}/deactivate`, {});
+		await this.settled(id);
+	}
+
+	/** n8n starts and stops triggers after it has answered. Throws if one refuses to start. */
+	private async settled(id: string): Promise<void> {
+		const { triggers } = await until(`the publication of ${id}`, async () => {
+			const state = await this.call<Publication>('GET', `/workflows/${id}/publication-status`);
+			return state.status === 'in_progress' ? undefined : state;
+		});
+		const refusal = triggers.find(({ errorMessage }) => errorMessage)?.errorMessage;
+		if (refusal) throw new Error(refusal);
 	}
 
 	/** Starts a run from a trigger, as the editor's button does. */

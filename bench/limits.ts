@@ -1,0 +1,99 @@
+import { gzipSync } from 'node:zlib';
+import { messageOf } from '../lib/errors';
+import type { Options } from '../nodes/shared/parameters';
+import { inChild } from './child';
+import { ms, printHeader, printRow, timed } from './measure';
+import { packRead } from './pack';
+
+const HEAP_MEGABYTES = 512;
+
+interface Hostile {
+	start: string;
+	piece: string;
+	parameters?: Options;
+	isPacked?: boolean;
+}
+
+/** Each goes on until it is refused. */
+const PAST_A_LIMIT: Record<string, Hostile> = {
+	'An endless line': { start: 'a,b\n1,', piece: 'x' },
+	'An unclosed qualifier at the top': { start: 'a,b\n1,"', piece: 'x,y\n' },
+	'A million columns': { start: `${'c,'.repeat(1e6)}\n`, piece: '1\n' },
+	'A gzip file that unpacks a thousandfold': {
+		start: '',
+		piece: `${'x'.repeat(999)},1\n`,
+		isPacked: true,
+	},
+	'Every record rejected': {
+		start: 'a,b\n',
+		piece: '1,2,3\n',
+		parameters: { onRejected: 'stop', delimiter: 'comma' },
+	},
+};
+
+/** Each is read at two sizes. */
+const BELOW_THE_LIMITS: Record<string, Hostile> = {
+	'A stray qualifier on every line': {
+		start: 'id,name,note\n',
+		piece: '1,"some name,and a note that makes the line of an everyday length\n',
+	},
+	'The same, repaired': {
+		start: 'id,name,note\n',
+		piece: '1,"some name,and a note that makes the line of an everyday length\n',
+		parameters: { rejectOnMismatch: false },
+	},
+	'Qualifiers that chain every line to the next': {
+		start: 'a,b\n',
+		piece: `${'x'.repeat(90)}","b\n`.repeat(5000) + '"x\n',
+	},
+	'One long record': { start: 'a,b\n1,', piece: 'x' },
+};
+
+export async function attempt(
+	name: string,
+	bytes: number | null,
+): Promise<{ milliseconds: number; longestHold: number; megabytes: number; outcome: string }> {
+	const { start, piece, parameters, isPacked } = PAST_A_LIMIT[name] ?? BELOW_THE_LIMITS[name];
+	const plain = Buffer.from(piece.repeat(Math.ceil(2 ** 18 / piece.length)));
+	const chunk = isPacked ? gzipSync(plain) : plain;
+	function* chunks(): Generator<Buffer> {
+		if (start) yield Buffer.from(start);
+		for (let sent = 0; sent < (bytes ?? Infinity); sent += plain.length) yield chunk;
+	}
+	const idle = process.memoryUsage.rss();
+	const { result, ...timing } = await timed(() =>
+		packRead({ name: isPacked ? 'f.gz' : 'f', chunks }, parameters).then(() => '', messageOf),
+	);
+	return {
+		...timing,
+		megabytes: Math.round((process.resourceUsage().maxRSS * 1024 - idle) / 1e6),
+		outcome: result,
+	};
+}
+
+export async function runLimits(): Promise<void> {
+	const capped = (name: string, bytes: number | null): ReturnType<typeof attempt> =>
+		inChild(__filename, 'attempt', [name, bytes], {
+			flags: [`--max-old-space-size=${HEAP_MEGABYTES}`],
+		});
+	printHeader(
+		`Past a limit, with a heap of ${HEAP_MEGABYTES} MB`,
+		'Input',
+		'Refused after',
+		'Memory',
+		'Message',
+	);
+	for (const name of Object.keys(PAST_A_LIMIT)) {
+		const { milliseconds, megabytes, outcome } = await capped(name, null);
+		printRow(name, ms(milliseconds), `${megabytes} MB`, outcome);
+	}
+	printHeader('Below the limits', 'Input', 'Smaller', 'Ten times that', 'Longest hold');
+	for (const name of Object.keys(BELOW_THE_LIMITS)) {
+		const size = name === 'One long record' ? 1.5e6 : 6e6;
+		const results = [await capped(name, size), await capped(name, 10 * size)];
+		const cells = results.map(
+			({ milliseconds, megabytes, outcome }) => outcome || `${ms(milliseconds)}, ${megabytes} MB`,
+		);
+		printRow(`${name}, from ${size / 1e6} MB`, ...cells, ms(results[1].longestHold));
+	}
+}

@@ -1,0 +1,41 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import {
+	N8N_VERSION,
+	installN8n,
+	installPack,
+	nodeForN8n,
+	packFolderOf,
+} from '../scripts/n8n/install';
+import { runScript } from '../scripts/playground';
+import { run } from '../scripts/processes';
+import { runContests } from './contest';
+import { runLimits } from './limits';
+import { runNodes } from './nodes';
+import { runTrigger } from './trigger';
+
+runScript(async () => {
+	const [part = 'all', filter = ''] = process.argv.slice(2);
+	const wants = (name: string): boolean => part === 'all' || part === name;
+	if (!['all', 'libraries', 'limits', 'nodes', 'trigger'].includes(part)) {
+		throw new Error('Usage: npm run bench -- [libraries [pattern] | limits | nodes | trigger]');
+	}
+	const nodeVersion = (await run(await nodeForN8n(), ['--version'])).trim();
+	console.log(
+		`${cpus().length} cores of ${cpus()[0].model}, Node.js ${nodeVersion}, n8n ${N8N_VERSION}`,
+	);
+	const folder = realpathSync(mkdtempSync(join(tmpdir(), 'flat-file-bench-')));
+	try {
+		if (wants('libraries')) await runContests(folder, new RegExp(filter, 'i'));
+		if (wants('limits')) await runLimits();
+		if (wants('nodes') || wants('trigger')) {
+			await installN8n();
+			await installPack(packFolderOf(join(folder, 'user')));
+		}
+		if (wants('nodes')) await runNodes(folder);
+		if (wants('trigger')) await runTrigger(folder);
+	} finally {
+		rmSync(folder, { recursive: true, force: true });
+	}
+});

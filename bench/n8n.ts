@@ -1,0 +1,81 @@
+import { randomUUID } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { INode } from 'n8n-workflow';
+import { Client, type WorkflowDraft } from '../scripts/n8n/client';
+import { startN8n } from '../scripts/n8n/instance';
+import { node, workflow } from '../scripts/n8n/workflows';
+import { until } from '../scripts/processes';
+
+export interface Report {
+	nodes: Record<string, { milliseconds: number; count: number; fingerprint: string }>;
+	milliseconds: number;
+	error?: string;
+}
+
+export interface MeasuredN8n {
+	client: Client;
+	reports(): Report[];
+	publish(draft: WorkflowDraft): Promise<string>;
+	/** Runs the nodes several times from a webhook. */
+	repeat(nodes: INode[], times: number): Promise<Report[]>;
+	/** Resident memory, now or at its peak. */
+	megabytes(kind: 'VmRSS' | 'VmHWM'): number;
+}
+
+/** A fresh n8n process that reports its executions and stores none. */
+export async function withN8n<T>(
+	folder: string,
+	work: (n8n: MeasuredN8n) => Promise<T>,
+): Promise<T> {
+	const reportPath = join(folder, 'report.jsonl');
+	writeFileSync(reportPath, '');
+	const env = {
+		EXTERNAL_HOOK_FILES: join(__dirname, 'n8nHook.js'),
+		BENCH_REPORT: reportPath,
+		EXECUTIONS_DATA_SAVE_ON_SUCCESS: 'none',
+	};
+	const { daemon, url } = await startN8n({
+		userFolder: join(folder, 'user'),
+		files: join(folder, 'files'),
+		env,
+	});
+	const client = new Client(url);
+	const reports = (): Report[] =>
+		readFileSync(reportPath, 'utf8')
+			.split('\n')
+			.slice(0, -1)
+			.map((line) => JSON.parse(line));
+	const published: string[] = [];
+	const publish = async (draft: WorkflowDraft): Promise<string> => {
+		const id = await client.addWorkflow(draft);
+		published.push(id);
+		await client.publish(id);
+		return id;
+	};
+	const repeat = async (nodes: INode[], times: number): Promise<Report[]> => {
+		const path = randomUUID();
+		await publish(workflow([node('Webhook', 'webhook', 2, { path, webhookId: path }), ...nodes]));
+		const before = reports().length;
+		for (let done = 1; done <= times; done++) {
+			await fetch(`${url}/webhook/${path}`);
+			const { error } = await until('the run', () => reports()[before + done - 1], 300);
+			if (error) throw new Error(error);
+		}
+		return reports().slice(before);
+	};
+	const megabytes = (kind: string): number =>
+		Math.round(
+			+new RegExp(`${kind}:\\s*(\\d+)`).exec(
+				readFileSync(`/proc/${daemon.pid}/status`, 'utf8'),
+			)![1] / 1000,
+		);
+	try {
+		await client.signIn({ email: 'owner@example.com', password: 'Bench-only-1' });
+		const result = await work({ client, reports, publish, repeat, megabytes });
+		for (const id of published) await client.unpublish(id);
+		return result;
+	} finally {
+		await daemon.stop('SIGTERM');
+	}
+}

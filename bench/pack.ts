@@ -1,0 +1,50 @@
+import type { DataRecord } from '../lib/fields/layout';
+import type { ReadSettings } from '../lib/jobs/formatSettings';
+import type { Source } from '../lib/jobs/read/readRecords';
+import { readWhole } from '../lib/jobs/read/readWhole';
+import { RunBudget } from '../lib/jobs/read/runBudget';
+import { payloadOf } from '../lib/jobs/write/writeFile';
+import { Pacer } from '../lib/pacer';
+import { readSettings, writeSettings } from '../nodes/shared/formatSettings';
+import type { Options, Parameters } from '../nodes/shared/parameters';
+
+function parametersFrom(given: Options): Parameters {
+	const all: Options = {
+		firstRow: given.fileFormat ? 'data' : 'fieldNames',
+		fieldsMode: given.fieldsJson ? 'json' : 'auto',
+		...given,
+	};
+	return <T>(name: string, fallback: T) => (all[name] as T) ?? fallback;
+}
+
+export function reading(given: Options = {}): ReadSettings {
+	return readSettings(parametersFrom(given), 'UTC');
+}
+
+/** What the Read node does with a file's bytes, its settings and limits included. */
+export async function packRead(source: Source, given: Options = {}): Promise<object[]> {
+	const items: object[] = [];
+	const rejections: object[] = [];
+	const pairedItem = { item: 0 };
+	const collector = {
+		record: (json: DataRecord) => void items.push({ json, pairedItem }),
+		rejection:
+			given.onRejected === 'stop'
+				? undefined
+				: (json: object) => void rejections.push({ json, pairedItem }),
+	};
+	await readWhole(source, reading(given), collector, new RunBudget(256), new Pacer());
+	return items;
+}
+
+export async function packWrite(records: DataRecord[], given: Options = {}): Promise<Buffer[]> {
+	const settings = writeSettings(
+		parametersFrom({ delimiter: 'comma', options: { lineEnding: 'lf' }, ...given }),
+		'UTC',
+	);
+	const data = { records, itemIndexes: Array.from(records.keys()) };
+	const { content } = await payloadOf({ name: 'out', data, settings, pacer: new Pacer() });
+	const chunks: Buffer[] = [];
+	for await (const chunk of content()) chunks.push(chunk);
+	return chunks;
+}
