@@ -17,7 +17,7 @@ export interface MeasuredN8n {
 	client: Client;
 	reports(): Report[];
 	publish(draft: WorkflowDraft): Promise<string>;
-	/** Runs the nodes several times from a webhook. */
+	/** Runs the nodes from a webhook, that many times or for 25 seconds. */
 	repeat(nodes: INode[], times: number): Promise<Report[]>;
 	/** Resident memory, now or at its peak. */
 	megabytes(kind: 'VmRSS' | 'VmHWM'): number;
@@ -57,7 +57,8 @@ export async function withN8n<T>(
 		const path = randomUUID();
 		await publish(workflow([node('Webhook', 'webhook', 2, { path, webhookId: path }), ...nodes]));
 		const before = reports().length;
-		for (let done = 1; done <= times; done++) {
+		const deadline = Date.now() + 25_000;
+		for (let done = 1; done <= times && Date.now() < deadline; done++) {
 			await fetch(`${url}/webhook/${path}`);
 			const { error } = await until('the run', () => reports()[before + done - 1], 300);
 			if (error) throw new Error(error);

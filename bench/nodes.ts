@@ -7,7 +7,7 @@ import { ORDER_TYPES, csvOf, rowsOf } from './data';
 import { median, ms, printHeader, printRow, ratio } from './measure';
 import { type MeasuredN8n, withN8n } from './n8n';
 
-const RUNS = 7;
+const RUNS = 11;
 const WARM_UPS = 2;
 
 /** Nodes whose names start with "Timed" count. */
@@ -28,7 +28,7 @@ async function timeOf(n8n: MeasuredN8n, build: Race['pack']) {
 	);
 	return {
 		...reports[0].nodes.Timed,
-		milliseconds: median(times.slice(WARM_UPS)),
+		milliseconds: median(times.slice(Math.min(WARM_UPS, times.length - 1))),
 		first: times[0],
 		peak: n8n.megabytes('VmHWM'),
 	};
@@ -152,6 +152,10 @@ export async function runNodes(folder: string): Promise<void> {
 					write({ fileName: 'pack.csv', ifExists: 'overwrite', ...lf }, 'Timed write'),
 				],
 				peer: () => [read({ fileName }), convert(), save('Timed save', 'peer.csv')],
+			},
+			{
+				name: "n8n's own cost of handing a node those items",
+				pack: () => [read({ fileName }), node('Timed limit', 'limit', 1)],
 			},
 		],
 	];

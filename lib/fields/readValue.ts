@@ -9,9 +9,16 @@ import { REQUIRED, valueWriter } from './writeValue';
 /** Takes a field's text, or null if the record lacks it. */
 export type ValueReader = (text: string | null) => Value | Mismatch;
 
+/** Spares most values a call that would change nothing. */
+function hasPlainEdges(text: string): boolean {
+	if (text === '') return true;
+	const [first, last] = [text.charCodeAt(0), text.charCodeAt(text.length - 1)];
+	return first > 32 && first < 127 && last > 32 && last < 127;
+}
+
 const TRIMMERS = {
 	none: (text: string): string => text,
-	both: (text: string): string => text.trim(),
+	both: (text: string): string => (hasPlainEdges(text) ? text : text.trim()),
 	left: (text: string): string => text.trimStart(),
 	right: (text: string): string => text.trimEnd(),
 };

@@ -1,6 +1,8 @@
 import { Mismatch } from '../mismatch';
 import { type DataRecord, type Field, type Spelling, TYPE_KEY } from './layout';
-import { type ValueReader, cleaner, isPlainText, valueReader } from './readValue';
+import { cleaner, isPlainText, valueReader } from './readValue';
+
+const BUILDERS_KEPT = 16;
 
 /** A field and the position of its text in a row, or -1 if rows do not have it. */
 export interface Column {
@@ -8,56 +10,82 @@ export interface Column {
 	position: number;
 }
 
-interface Conversion extends Column {
-	read: ValueReader;
+/** Turns rows into records. All records of one builder share an object shape. */
+export interface RecordBuilder {
+	names: string[];
+	/** Takes a value for every position, with null where the row has none. */
+	build(values: (string | null)[]): DataRecord | Mismatch;
 }
 
-/** Turns rows into records. All records of one builder share an object shape. */
-export class RecordBuilder {
-	readonly names: string[];
-	private readonly template: DataRecord;
-	private readonly conversions: (Conversion | undefined)[];
-	private readonly isPlain: boolean;
+/** A feed brings the same columns day after day, and a kept builder is already optimized. */
+const recent = new Map<string, RecordBuilder>();
+let compiled = 0;
 
-	constructor(
-		columns: Column[],
-		spelling: Spelling,
-		/** Off, a value that does not fit stays text. */
-		private readonly strict: boolean,
-		recordType?: string,
-	) {
-		this.names = columns.map(({ field }) => field.name);
-		const keys = this.names.map((name) => [name, null]);
-		// The template owns every key, so that even `__proto__` is assigned as plain data.
-		this.template = Object.fromEntries(recordType ? [[TYPE_KEY, recordType], ...keys] : keys);
-		this.conversions = columns.map((column, index) =>
-			column.position === index && isPlainText(column.field, spelling)
-				? undefined
-				: { ...column, read: valueReader(column.field, spelling) },
-		);
-		this.isPlain = this.conversions.every((conversion) => conversion === undefined);
-	}
+/** With `strict` off, a value that does not fit stays text. */
+export function recordBuilder(
+	columns: Column[],
+	spelling: Spelling,
+	strict: boolean,
+	recordType?: string,
+): RecordBuilder {
+	const key = JSON.stringify([
+		columns.map(({ field, position }) => [
+			isPlainText(field, spelling) ? field.name : field,
+			position,
+		]),
+		spelling,
+		strict,
+		recordType,
+	]);
+	const builder = recent.get(key) ?? compile(columns, spelling, strict, recordType);
+	recent.delete(key);
+	recent.set(key, builder);
+	if (recent.size > BUILDERS_KEPT) recent.delete(recent.keys().next().value!);
+	return builder;
+}
 
-	/** Only the first `count` values belong to the row. */
-	build(values: (string | null)[], count: number): DataRecord | Mismatch {
-		const { names, conversions } = this;
-		const record = { ...this.template };
-		if (this.isPlain) {
-			const filled = count < names.length ? count : names.length;
-			for (let index = 0; index < filled; index++) record[names[index]] = values[index];
-			return record;
-		}
-		for (let index = 0; index < names.length; index++) {
-			const conversion = conversions[index];
-			const position = conversion ? conversion.position : index;
-			const text = position >= 0 && position < count ? values[position] : null;
-			let value = conversion ? conversion.read(text) : text;
-			if (value instanceof Mismatch) {
-				if (this.strict) return value.inField(names[index]);
-				value = text === null ? null : cleaner(conversion!.field)(text);
-			}
-			record[names[index]] = value;
-		}
-		return record;
-	}
+/**
+ * A function for just these columns lets V8 make each record in one step. Its source is made of
+ * fixed text and numbers alone: names and everything else come in as arguments.
+ */
+function compile(
+	columns: Column[],
+	spelling: Spelling,
+	strict: boolean,
+	recordType?: string,
+): RecordBuilder {
+	// Having been a key makes a string one that V8 can compare by identity.
+	const names = columns.map(({ field }) => Object.keys({ [field.name]: 0 })[0]);
+	const readers = columns.map(({ field }) =>
+		isPlainText(field, spelling) ? undefined : valueReader(field, spelling),
+	);
+	const recover = (index: number, mismatch: Mismatch, text: string | null): unknown => {
+		if (strict) return mismatch.inField(names[index]);
+		return text === null ? null : cleaner(columns[index].field)(text);
+	};
+
+	const constants = columns.map(
+		(_, index) => `name${index} = names[${index}], read${index} = readers[${index}]`,
+	);
+	const steps = columns.map(({ position }, index) => {
+		const text = position < 0 ? 'null' : `values[${position}]`;
+		if (!readers[index]) return `record[name${index}] = ${text};`;
+		return `value = read${index}(${text});
+			if (value instanceof Mismatch && (value = recover(${index}, value, ${text})) instanceof Mismatch) return value;
+			record[name${index}] = value;`;
+	});
+	// The number keeps V8 from sharing one function, and what it has learned, among layouts.
+	const source = `const ${[`id = ${compiled++}`, ...constants].join()};
+		return (values) => { const record = { ...template }; let value; ${steps.join('\n')} return record; };`;
+	const keys = [
+		...(recordType === undefined ? [] : [[TYPE_KEY, recordType]]),
+		...names.map((name) => [name, '']),
+	];
+	// The template owns every key, so that even `__proto__` is assigned as plain data. Parsing
+	// gives it room for them all within the object itself, up to the size at which V8 gives that up.
+	const plain = Object.fromEntries(keys);
+	const template: DataRecord = keys.length < 128 ? JSON.parse(JSON.stringify(plain)) : plain;
+	const given = { names, readers, recover, Mismatch, template };
+	// eslint-disable-next-line @n8n/community-nodes/no-dangerous-functions -- no input reaches the source
+	return { names, build: new Function(...Object.keys(given), source)(...Object.values(given)) };
 }

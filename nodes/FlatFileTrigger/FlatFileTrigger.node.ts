@@ -6,7 +6,9 @@ import {
 	type INodeTypeDescription,
 	type ITriggerFunctions,
 	type ITriggerResponse,
-	NodeConnectionTypes, NodeOperationError } from 'n8n-workflow';
+	NodeConnectionTypes,
+	NodeOperationError,
+} from 'n8n-workflow';
 import { messageOf } from '../../lib/errors';
 import { checkBeforeWatching, firstBatch } from '../../lib/jobs/watch/preview';
 import type { WatchSettings } from '../../lib/jobs/watch/settings';
@@ -152,11 +154,14 @@ function testRun(
 }
 
 function schedule(context: ITriggerFunctions, cron: string, onTick: () => void): void {
-try {
-context.helpers.registerCron({ expression: cron as CronExpression }, onTick);
-} catch (error) {
-throw new NodeOperationError(context.getNode(), `'Cron Expression' is not valid: ${messageOf(error)}`);
-}
+	try {
+		context.helpers.registerCron({ expression: cron as CronExpression }, onTick);
+	} catch (error) {
+		throw new NodeOperationError(
+			context.getNode(),
+			`'Cron Expression' is not valid: ${messageOf(error)}`,
+		);
+	}
 }
 
 async function watch(

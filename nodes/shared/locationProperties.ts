@@ -83,7 +83,11 @@ export const filePattern: INodeProperties = {
 			name: 'list',
 			type: 'list',
 			// The local disk needs no credential, which the editor would otherwise insist on.
-typeOptions: { searchListMethod: 'listFiles', searchable: true, skipCredentialsCheckInRLC: true },
+			typeOptions: {
+				searchListMethod: 'listFiles',
+				searchable: true,
+				skipCredentialsCheckInRLC: true,
+			},
 		},
 	],
 };

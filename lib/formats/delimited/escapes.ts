@@ -9,6 +9,9 @@ export class Escapes {
 	private readonly sequences = new Map<string, string>();
 	private readonly anySequence: RegExp;
 	private readonly anyMeaning: RegExp;
+	/** Most dialects have one sequence, for which a plain search is much faster. */
+	private readonly only: { sequence: string; meaning: string } | undefined;
+	private readonly all: string[];
 
 	constructor(dialect: Dialect, place: 'qualified' | 'unqualified') {
 		const { delimiter, qualifier, delimiterEscape, escapeForEscape } = dialect;
@@ -23,19 +26,22 @@ export class Escapes {
 			this.sequences.set(meaning, mark + meaning);
 		}
 		this.marks = [...new Set(pairs.map(([mark]) => mark))].filter((mark) => mark !== qualifier);
-		this.anySequence = anyOf([...this.meanings.keys()]);
+		this.all = [...this.meanings.keys()];
+		this.only = pairs.length === 1 ? { sequence: this.all[0], meaning: pairs[0][1] } : undefined;
+		this.anySequence = anyOf(this.all);
 		this.anyMeaning = anyOf([...this.sequences.keys()]);
 	}
 
 	/** The length of the sequence that starts at `at`, or 0. */
 	lengthAt(text: string, at: number): number {
-		for (const sequence of this.meanings.keys()) {
+		for (const sequence of this.all) {
 			if (text.startsWith(sequence, at)) return sequence.length;
 		}
 		return 0;
 	}
 
 	remove(text: string): string {
+		if (this.only) return replaceEach(text, this.only.sequence, this.only.meaning);
 		return text.replace(this.anySequence, (sequence) => this.meanings.get(sequence)!);
 	}
 
@@ -44,11 +50,22 @@ export class Escapes {
 	}
 
 	add(text: string): string {
+		if (this.only) return replaceEach(text, this.only.meaning, this.only.sequence);
 		return text.replace(this.anyMeaning, (meaning) => this.sequences.get(meaning)!);
 	}
 }
 
+function replaceEach(text: string, old: string, replacement: string): string {
+	let result = '';
+	let done = 0;
+	for (let at = text.indexOf(old); at >= 0; at = text.indexOf(old, done)) {
+		result += text.slice(done, at) + replacement;
+		done = at + old.length;
+	}
+	return result + text.slice(done);
+}
+
 /** With no texts, it matches nothing. */
-export function anyOf(texts: string[], flags = 'g'): RegExp {
-	return new RegExp(texts.map(escapeRegExp).join('|') || '(?!)', flags);
+function anyOf(texts: string[]): RegExp {
+	return new RegExp(texts.map(escapeRegExp).join('|') || '(?!)', 'g');
 }

@@ -1,11 +1,15 @@
 import { Mismatch } from '../../mismatch';
+import { escapeRegExp } from '../../text';
 import { DETECTED_DELIMITERS, type Dialect } from './dialect';
-import { Escapes, anyOf } from './escapes';
+import { Escapes } from './escapes';
 import { DelimitedScanner } from './scanner';
 
 export type Qualify = 'needed' | 'text' | 'all';
 
-const FORMULA_STARTS = '=+-@\t\r';
+/** By character code. */
+const FORMULA_STARTS = Array.from({ length: 65 }, (_, code) =>
+	'=+-@\t\r'.includes(String.fromCharCode(code)),
+);
 const HARMLESS = /^[\d +\-.,()/]*$/;
 
 /** Turns values into delimited text that reads back as the same values. */
@@ -29,8 +33,10 @@ export class DelimitedRowWriter {
 		this.outside = new Escapes(dialect, 'unqualified');
 		const marks = [delimiter, qualifier, ...this.inside.marks].filter((mark) => mark !== '');
 		const characters = [...marks.join(''), '\r', '\n', '\x1a', '\ufeff'];
-		this.special = anyOf(characters, '');
-		this.specialToDetection = anyOf([...characters, ...DETECTED_DELIMITERS], '');
+		const anyCharacterOf = (list: string[]): RegExp =>
+			new RegExp(`[${escapeRegExp(list.join('')).replaceAll('-', '\\-')}]`);
+		this.special = anyCharacterOf(characters);
+		this.specialToDetection = anyCharacterOf([...characters, ...DETECTED_DELIMITERS]);
 		const canCombine = this.inside.marks.length > 0 || marks.some((mark) => mark.length > 1);
 		const asWritten = { commentMarker: '', removeEscapes: true, strictQualifiers: false };
 		this.proofReader = canCombine
@@ -48,7 +54,7 @@ export class DelimitedRowWriter {
 			value = `'${value}`;
 		}
 		const forced = this.qualify === 'all' || (this.qualify === 'text' && isText);
-		if (!(decisive ? this.specialToDetection : this.special).test(value)) {
+		if (value === '' || !(decisive ? this.specialToDetection : this.special).test(value)) {
 			const { qualifier } = this.dialect;
 			return forced ? qualifier + value + qualifier : value;
 		}
@@ -58,7 +64,8 @@ export class DelimitedRowWriter {
 	/** A first cell that would make its row read as empty or as a comment needs qualifiers. */
 	guardRowStart(row: string, firstCell: string): string | Mismatch {
 		const { qualifier, delimiter, commentMarker } = this.dialect;
-		if (row.charCodeAt(0) === 0xfeff) return unprotected('starts with a byte order mark');
+		if (firstCell !== '' && firstCell.charCodeAt(0) === 0xfeff)
+			return unprotected('starts with a byte order mark');
 		const isComment = commentMarker !== '' && row.startsWith(commentMarker);
 		if (!isComment && (firstCell.trim() !== '' || row.replaceAll(delimiter, '').trim() !== '')) {
 			return row;
@@ -72,11 +79,13 @@ export class DelimitedRowWriter {
 
 	private protect(value: string, qualified: boolean, onlyQualified = false): string | Mismatch {
 		const { qualifier, delimiter, delimiterEscape } = this.dialect;
+		if (qualifier !== '' && !this.proofReader)
+			return qualifier + this.inside.add(value) + qualifier;
 		const spellings: string[] = [];
 		if (qualifier !== '') spellings.push(qualifier + this.inside.add(value) + qualifier);
 		const bareWorks =
 			!/[\r\n]/.test(value) && (delimiterEscape !== '' || !value.includes(delimiter));
-		if (bareWorks && !onlyQualified && (qualifier === '' || this.proofReader)) {
+		if (bareWorks && !onlyQualified) {
 			const bare = this.outside.add(value);
 			// eslint-disable-next-line no-control-regex -- a final Ctrl-Z is not read as data
 			if (qualified || bare !== value || /[\x1a\ufeff]/.test(value) || value.includes(qualifier)) {
@@ -103,7 +112,9 @@ export class DelimitedRowWriter {
 }
 
 function isFormula(value: string): boolean {
-	return value !== '' && FORMULA_STARTS.includes(value[0]) && !HARMLESS.test(value);
+	if (value === '') return false;
+	const first = value.charCodeAt(0);
+	return first < FORMULA_STARTS.length && FORMULA_STARTS[first] && !HARMLESS.test(value);
 }
 
 function unprotected(problem: string): Mismatch {

@@ -15,7 +15,7 @@ const NOWHERE = 2 ** 30 - 1;
  */
 export class DelimitedScanner extends Scanner {
 	/** Reused for every row: only the first `count` belong to the current one. */
-	readonly values: string[] = [''];
+	values: string[] = [''];
 	count = 0;
 	/** Whether a qualifier stands in one of the current row's unqualified fields. */
 	hasStray = false;
@@ -24,6 +24,9 @@ export class DelimitedScanner extends Scanner {
 
 	private readonly delimiter: string;
 	private readonly qualifier: string;
+	/** For marks of one character, a look at the next position often spares a search. */
+	private readonly delimiterCode: number;
+	private readonly qualifierCode: number;
 	private readonly doublesQualifier: boolean;
 	private readonly inside: Escapes;
 	private readonly outside: Escapes;
@@ -45,6 +48,8 @@ export class DelimitedScanner extends Scanner {
 		super(firstLine);
 		this.delimiter = dialect.delimiter;
 		this.qualifier = dialect.qualifier;
+		this.delimiterCode = dialect.delimiter.length === 1 ? dialect.delimiter.charCodeAt(0) : -1;
+		this.qualifierCode = dialect.qualifier.length === 1 ? dialect.qualifier.charCodeAt(0) : -1;
 		this.doublesQualifier = escapeOfQualifier(dialect) === dialect.qualifier;
 		this.inside = new Escapes(dialect, 'qualified');
 		this.outside = new Escapes(dialect, 'unqualified');
@@ -63,6 +68,8 @@ export class DelimitedScanner extends Scanner {
 	}
 
 	protected textChanged(droppedLength: number): void {
+		// Storing new strings into an array that has grown old costs a write barrier each.
+		this.values = this.values.slice();
 		this.doomedBefore = Math.max(0, this.doomedBefore - droppedLength);
 		this.forgetMarks();
 	}
@@ -81,14 +88,15 @@ export class DelimitedScanner extends Scanner {
 		let lines = 1;
 		let count = 0;
 		let at = start;
-		let nextSpecial = this.specialFrom(at);
+		let nextSpecial = -1;
 		this.hasMarks = this.hasStray = false;
 		for (;;) {
-			let end = this.fieldEnd(at, lineEnd);
+			if (nextSpecial < at) nextSpecial = this.specialFrom(at);
+			// A field that opens with a qualifier ends where that closes, whatever delimiters follow.
+			let end = at === this.nextQualifier ? lineEnd : this.fieldEnd(at, lineEnd);
 			if (nextSpecial >= end) {
 				values[count++] = dialect.trimValues ? text.slice(at, end).trim() : text.slice(at, end);
 			} else {
-				this.specialFrom(at);
 				const opening = this.skipSpace(at, end);
 				if (opening === this.nextQualifier) {
 					const contentStart = opening + this.qualifier.length;
@@ -104,7 +112,10 @@ export class DelimitedScanner extends Scanner {
 						if (lineEnd < 0) return this.needMore();
 					}
 					end = closing + this.qualifier.length;
-					const fieldEnd = this.fieldEnd(end, lineEnd);
+					const fieldEnd =
+						end === lineEnd || text.charCodeAt(end) === this.delimiterCode
+							? end
+							: this.fieldEnd(end, lineEnd);
 					if (this.skipSpace(end, fieldEnd) !== fieldEnd) return this.giveUp(firstLineEnd, closing);
 					end = fieldEnd;
 					this.hasMarks = true;
@@ -122,7 +133,6 @@ export class DelimitedScanner extends Scanner {
 						this.sawEscape && dialect.removeEscapes ? this.outside.remove(value) : value;
 					values[count++] = dialect.trimValues ? plain.trim() : plain;
 				}
-				nextSpecial = this.specialFrom(end);
 			}
 			if (end === lineEnd) break;
 			if (count === MAX_FIELDS) throw tooManyFields(this.rowLine);
@@ -157,7 +167,10 @@ export class DelimitedScanner extends Scanner {
 
 	/** The next qualifier or escape mark. Fields that end before it are plain slices. */
 	private specialFrom(from: number): number {
-		if (this.nextQualifier < from) this.nextQualifier = this.find(this.qualifier, from);
+		if (this.nextQualifier < from) {
+			const isHere = from < this.text.length && this.text.charCodeAt(from) === this.qualifierCode;
+			this.nextQualifier = isHere ? from : this.find(this.qualifier, from);
+		}
 		const escape = this.escapeFrom(from);
 		return this.nextQualifier < escape ? this.nextQualifier : escape;
 	}

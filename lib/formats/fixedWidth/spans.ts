@@ -2,10 +2,14 @@ import { countFilled, looksLikeNames } from '../cells';
 import { isBlank } from '../lines';
 import type { Ruler } from './ruler';
 
+const SPACE = 32;
+
 export interface Span {
 	offset: number;
 	/** Infinity runs to the end of the line. */
 	length: number;
+	/** Whether spaces at its end may be left out, which spares cutting the value twice. */
+	dropsSpaces?: boolean;
 }
 
 export function endOf(spans: Span[]): number {
@@ -24,8 +28,10 @@ export function cutRecord(
 ): number {
 	if (!ruler) {
 		for (let index = 0; index < spans.length; index++) {
-			const { offset, length } = spans[index];
-			values[index] = offset < record.length ? record.slice(offset, offset + length) : null;
+			const { offset, length, dropsSpaces } = spans[index];
+			let end = offset + length < record.length ? offset + length : record.length;
+			if (dropsSpaces) while (end > offset && record.charCodeAt(end - 1) === SPACE) end--;
+			values[index] = offset < record.length ? record.slice(offset, end) : null;
 		}
 		return -1;
 	}

@@ -1,6 +1,6 @@
 import { byHeader, byPosition } from '../../fields/columns';
 import { type DataRecord, type Field, TYPE_KEY, completeField } from '../../fields/layout';
-import { RecordBuilder } from '../../fields/recordBuilder';
+import { type RecordBuilder, recordBuilder } from '../../fields/recordBuilder';
 import { NameRegister, positionalName } from '../../formats/columnNames';
 import type { Dialect } from '../../formats/delimited/dialect';
 import {
@@ -84,7 +84,7 @@ class DelimitedRows implements Rows {
 		this.watchesOddRows = this.strict && settings.hasHeader;
 		this.hasTypes = layout.recordTypes.length > 0;
 		const positional = (fields: Field[], type?: string): Shape =>
-			new Shape(new RecordBuilder(byPosition(fields), spelling, this.strict, type), fields.length);
+			new Shape(recordBuilder(byPosition(fields), spelling, this.strict, type), fields.length);
 
 		if (this.hasTypes)
 			this.shapes = layout.recordTypes.map((type) => positional(type.fields, type.name));
@@ -110,7 +110,7 @@ class DelimitedRows implements Rows {
 			}
 			const isOrdinary =
 				count === shape.width && this.spareFields === 0 && (this.strict || !scanner.hasStray);
-			if (isOrdinary) return shape.builder.build(values, count);
+			if (isOrdinary) return shape.builder.build(values);
 		}
 		if (found === 'blank' && (!this.settings.keepEmptyRows || scanner.count === 1))
 			return undefined;
@@ -127,10 +127,7 @@ class DelimitedRows implements Rows {
 		const register = new NameRegister(fields.map((field) => field.name));
 		try {
 			const columns = byHeader(fields, names, this.strict, (name) => register.claim(name));
-			return new Shape(
-				new RecordBuilder(columns, this.settings.spelling, this.strict),
-				names.length,
-			);
+			return new Shape(recordBuilder(columns, this.settings.spelling, this.strict), names.length);
 		} catch (error) {
 			throw atLine(firstDataLine - 1, error);
 		}
@@ -169,7 +166,11 @@ class DelimitedRows implements Rows {
 				mayRestore && this.repair.restoreDelimiter(this.scanner.raw, width + spareFields);
 			if (cells) return this.fit(cells, cells.length, false);
 		}
-		const record = shape.builder.build(values, count);
+		const record = shape.builder.build(
+			count < width
+				? [...values.slice(0, count), ...Array<null>(width - count).fill(null)]
+				: values,
+		);
 		if (record instanceof Mismatch) return record;
 		for (let column = width; column < count; column++)
 			record[shape.surplusName(column)] = values[column];

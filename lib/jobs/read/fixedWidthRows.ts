@@ -1,6 +1,6 @@
 import { byPosition } from '../../fields/columns';
 import { type DataRecord, type Field, type RecordType, TYPE_KEY } from '../../fields/layout';
-import { RecordBuilder } from '../../fields/recordBuilder';
+import { type RecordBuilder, recordBuilder } from '../../fields/recordBuilder';
 import { NameRegister, positionalName } from '../../formats/columnNames';
 import type { Ruler } from '../../formats/fixedWidth/ruler';
 import { FixedWidthScanner } from '../../formats/fixedWidth/scanner';
@@ -73,7 +73,7 @@ class FixedWidthRows implements Rows {
 			for (let index = 0; index < count; index++) values[index] ??= '';
 		}
 		if (strict && torn >= 0) return this.straddle().inField(shape.builder.names[torn]);
-		const built = shape.builder.build(values, count);
+		const built = shape.builder.build(values);
 		if (width <= shape.length || built instanceof Mismatch) return built;
 		const surplus = record.slice(this.ruler.advance(record, 0, shape.length));
 		if (!isBlank(surplus)) built[shape.surplusName] = surplus;
@@ -84,10 +84,17 @@ class FixedWidthRows implements Rows {
 		const { spelling, rejectOnMismatch, recordLength } = this.settings;
 		const { offset = 0, value = '' } = type?.match ?? {};
 		const matchSpan = [{ offset, length: this.ruler.width(value) }];
-		const builder = new RecordBuilder(byPosition(fields), spelling, rejectOnMismatch, type?.name);
+		const builder = recordBuilder(byPosition(fields), spelling, rejectOnMismatch, type?.name);
 		return {
 			builder,
-			spans: fields.map(({ offset, length }) => ({ offset, length })),
+			spans: fields.map(({ offset, length, trim, type, padWith }) => ({
+				offset,
+				length,
+				dropsSpaces:
+					!this.head.isGuessed &&
+					padWith === '' &&
+					(trim === 'both' || trim === 'right' || type !== 'text'),
+			})),
 			length: recordLength ?? endOf([...fields, ...matchSpan]),
 			surplusName: new NameRegister(builder.names).claim(positionalName(fields.length)),
 			match: type && { span: matchSpan, value },

@@ -5,6 +5,7 @@ import { TextDecoding } from '../../formats/charset';
 import type { Dialect } from '../../formats/delimited/dialect';
 import { LineScanner } from '../../formats/lineScanner';
 import { LF, countLineBreaks } from '../../formats/lines';
+import { keepShapes } from '../../keepShapes';
 import { MEBIBYTE } from '../../limits';
 import type { Pacer } from '../../pacer';
 import type { Chunks } from '../../storage/store';
@@ -13,8 +14,8 @@ import { delimitedRows } from './delimitedRows';
 import { fixedWidthRows } from './fixedWidthRows';
 import { RecordReader, type RecordSink, type RowsOpener, atLine } from './recordReader';
 
-/** Text of this size lives outside the part of the heap that the garbage collector copies. */
-const PIECE_BYTES = MEBIBYTE / 4;
+/** Larger text would get memory pages of its own, which cost more than they save. */
+const PIECE_BYTES = MEBIBYTE / 16;
 /** How much is read between two looks at the clock. */
 const VALUES_PER_STEP = 2048;
 
@@ -90,6 +91,8 @@ export async function readRecords(
 			error instanceof FlatFileError && ['content', 'limit'].includes(error.kind);
 		throw isAboutContent ? error.inFile(source.name) : error;
 	}
+	// Read to its end, the reader holds no more of the file than its last rows.
+	if (!reader.isFull) keepShapes(`${settings.format} reader`, reader);
 	if (isOneRecord) sink.record({ file: source.name, content }, 1);
 	const { names = [], dialect, spareFields = 0, linesAboveHeader = 0 } = reader.rows ?? {};
 	const endsInLineBreak = /[\r\n]/.test(lastText.slice(-1));
@@ -131,7 +134,7 @@ export function unpacked(source: Source): Chunks {
 
 async function* gunzipped(chunks: Chunks): AsyncGenerator<Buffer> {
 	try {
-		yield* pipeline(Readable.from(chunks), createGunzip({ chunkSize: PIECE_BYTES }), () => {});
+		yield* pipeline(Readable.from(chunks), createGunzip({ chunkSize: 4 * PIECE_BYTES }), () => {});
 	} catch (error) {
 		if (!String(codeOf(error)).startsWith('Z_')) throw error;
 		throw new FlatFileError(

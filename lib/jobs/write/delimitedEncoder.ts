@@ -7,6 +7,7 @@ import { MAX_FIELDS, tooManyFields } from '../../limits';
 import { Mismatch } from '../../mismatch';
 import { countCodePoints } from '../../text';
 import type { WriteSettings } from '../formatSettings';
+import type { Keys } from './keys';
 import { mayCut, tooWide } from './overflow';
 import { type RecordEncoder, valueOf } from './recordEncoder';
 import { byRecordType, clashWithMatch } from './recordTypes';
@@ -17,20 +18,21 @@ interface Cell {
 	title: string;
 	/** Undefined where values are written as they come. */
 	write?: ValueWriter;
-	/** Whether what `write` makes is free text, which a spreadsheet might run. */
-	isText?: boolean;
+	field?: Field;
 }
 
 export class DelimitedEncoder implements RecordEncoder {
 	readonly columns: string[] | undefined;
 	private readonly writer: DelimitedRowWriter;
 	private readonly cells: Cell[] = [];
+	/** Whether a record's values, in the order they come, are its cells. */
+	private readonly isInOrder: boolean = false;
 	private readonly cellsOfType: ((record: DataRecord) => Cell[] | Mismatch) | undefined;
 
-	/** `keys` are those of the items, and `existing` the columns of a file that is added to. */
+	/** `existing` are the columns of a file that is added to. */
 	constructor(
 		private readonly settings: WriteSettings,
-		keys: string[],
+		{ keys, areUniform }: Keys,
 		existing: string[] | undefined,
 	) {
 		const { layout, dialect, qualify, guardFormulas } = settings;
@@ -48,6 +50,10 @@ export class DelimitedEncoder implements RecordEncoder {
 		if (cells.length > MAX_FIELDS) throw tooManyFields();
 		this.cells = existing ? inExistingOrder(cells, existing) : cells;
 		this.columns = this.cells.map((cell) => cell.title);
+		this.isInOrder =
+			areUniform &&
+			this.cells.length === keys.length &&
+			keys.every((key, column) => key === this.cells[column].key);
 		if (this.cells.length === 0) {
 			throw new FlatFileError(
 				'content',
@@ -62,38 +68,48 @@ export class DelimitedEncoder implements RecordEncoder {
 	}
 
 	header(): string | Mismatch {
-		const cells = this.cells.map(({ title }, column) => ({ key: String(column), title }));
-		return this.join(cells, { ...this.columns } as DataRecord, true);
+		const cells = this.cells.map(({ title }) => ({ key: title, title }));
+		return this.join(cells, this.columns!, true);
 	}
 
 	line(record: DataRecord): string | Mismatch {
 		const cells = this.cellsOfType ? this.cellsOfType(record) : this.cells;
-		return cells instanceof Mismatch ? cells : this.join(cells, record, cells.length === 1);
+		if (cells instanceof Mismatch) return cells;
+		const values: unknown[] = new Array(cells.length);
+		let column = 0;
+		// Walking an object's own keys is several times faster than looking each one up.
+		if (this.isInOrder) for (const key in record) values[column++] = record[key];
+		else
+			for (const { key } of cells)
+				values[column++] = key === undefined ? undefined : valueOf(record, key);
+		return this.join(cells, values, cells.length === 1);
 	}
 
-	private join(cells: Cell[], record: DataRecord, decisive: boolean): string | Mismatch {
+	private join(cells: Cell[], values: unknown[], decisive: boolean): string | Mismatch {
 		const { writer } = this;
 		const { delimiter } = this.settings.dialect;
 		let row = '';
 		let first = '';
 		for (let column = 0; column < cells.length; column++) {
-			const { key, write, isText } = cells[column];
-			const value = key === undefined ? undefined : valueOf(record, key);
-			let text = write
-				? write(value)
-				: typeof value === 'string'
-					? value
-					: textOf(value, this.settings.spelling.decimalMark);
-			if (typeof text === 'string') {
-				text = writer.cell(text, (isText ?? true) && isFreeText(value, text), decisive);
-			}
-			if (typeof text !== 'string')
-				return text.field ? text : text.inField(key ?? cells[column].title);
+			const cell = cells[column];
+			const value = values[column];
+			const text =
+				typeof value === 'string' && !cell.write
+					? writer.cell(value, true, decisive)
+					: this.converted(cell, value, decisive);
+			if (typeof text !== 'string') return text.field ? text : text.inField(cell.key ?? cell.title);
 			if (column === 0) row = first = text;
 			else row += delimiter + text;
 		}
 		const guarded = writer.guardRowStart(row, first);
 		return typeof guarded === 'string' ? guarded : guarded.inField(cells[0].title);
+	}
+
+	private converted({ write, field }: Cell, value: unknown, decisive: boolean): string | Mismatch {
+		const text = write ? write(value) : textOf(value, this.settings.spelling.decimalMark);
+		return typeof text === 'string'
+			? this.writer.cell(text, isFreeText(value, text, field), decisive)
+			: text;
 	}
 
 	private definedCell(field: Field, matchOf?: RecordType): Cell {
@@ -111,15 +127,18 @@ export class DelimitedEncoder implements RecordEncoder {
 			if (mayCut(field, value, truncateOverflow)) return [...text].slice(0, field.length).join('');
 			return tooWide(field, countCodePoints(text));
 		};
-		const isText = field.type === 'text' || field.prefix + field.postfix !== '';
-		return { key: field.name, title: field.source, write, isText };
+
+		return { key: field.name, title: field.source, write, field };
 	}
 }
 
-function isFreeText(value: unknown, text: string): boolean {
-	if (typeof value === 'number' || typeof value === 'boolean')
-		return text.replace(',', '.') !== String(value);
-	return text !== '' || value === '';
+/** Whether a value is written as free text, which a spreadsheet might run. */
+function isFreeText(value: unknown, text: string, field: Field | undefined): boolean {
+	if (text === '') return value === '';
+	if (field && field.prefix + field.postfix !== '') return true;
+	return (
+		(field?.type ?? 'text') === 'text' && typeof value !== 'number' && typeof value !== 'boolean'
+	);
 }
 
 function inExistingOrder(cells: Cell[], header: string[]): Cell[] {

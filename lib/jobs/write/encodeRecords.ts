@@ -2,7 +2,7 @@ import { FlatFileError } from '../../errors';
 import type { DataRecord } from '../../fields/layout';
 import { textOf } from '../../fields/writeValue';
 import { byteOrderMark, encodeText } from '../../formats/charset';
-import { isLineBreak } from '../../formats/lines';
+import { keepShapes } from '../../keepShapes';
 import { MAX_RECORD_LENGTH } from '../../limits';
 import { Mismatch } from '../../mismatch';
 import type { Pacer } from '../../pacer';
@@ -10,7 +10,9 @@ import { show } from '../../text';
 import type { WriteSettings } from '../formatSettings';
 import { DelimitedEncoder } from './delimitedEncoder';
 import { FixedWidthEncoder } from './fixedWidthEncoder';
+import { keysOf } from './keys';
 import type { RecordEncoder } from './recordEncoder';
+import { TextContentEncoder } from './textContentEncoder';
 
 /** Small enough for the pieces of a block to die young. */
 const BLOCK_LENGTH = 32 * 1024;
@@ -63,51 +65,38 @@ export async function encodeRecords(
 ): Promise<Encoded> {
 	const encoding = existing?.encoding ?? settings.encoding;
 	const lineEnding = settings.lineEnding ?? existing?.lineEnding ?? '\r\n';
-	const isText = settings.format === 'text';
-	const encoder = await encoderFor(file, records, settings, existing, pacer);
+	const encoder = await encoderFor(file, records, { ...settings, lineEnding }, existing, pacer);
 	const blocks = existing ? [] : [byteOrderMark(encoding, settings.addBom)];
-	let block = existing?.isOpen ? lineEnding : '';
-	let blockStart = 0;
-	let isOpen = false;
-
-	const flush = (blockEnd: number): void => {
-		const bytes = encodeText(block, encoding);
-		if (!bytes) {
-			for (let index = blockStart; index < blockEnd; index++) {
-				const problem = outsideEncoding(
-					records[index],
-					encoder.line(records[index]) as string,
-					encoding,
-				);
-				if (problem) throw new ItemError(file, itemIndexes[index], problem);
-			}
-			throw new ItemError(file, undefined, outsideEncoding({}, block, encoding)!);
-		}
-		blocks.push(bytes);
-		block = '';
-		blockStart = blockEnd;
-	};
-
+	let lead = existing?.isOpen ? lineEnding : '';
 	if (settings.hasHeader && (!existing || existing.lacksHeader)) {
 		const header = encoder.header();
 		if (header instanceof Mismatch) throw new ItemError(file, undefined, header);
-		block += header + lineEnding;
-		flush(0);
+		lead += header + lineEnding;
 	}
-	for (let index = 0; index < records.length; index++) {
-		let line = encoder.line(records[index]);
-		if (typeof line === 'string' && line.length > MAX_RECORD_LENGTH && !isText) line = TOO_LONG;
-		if (typeof line !== 'string') throw new ItemError(file, itemIndexes[index], line);
-		if (isText) {
-			// Text is written exactly. A line end only keeps one item from running into the next.
-			block += isOpen ? lineEnding + line : line;
-			isOpen = !isLineBreak(line.charCodeAt(line.length - 1));
-		} else block += line + lineEnding;
-		if (block.length < BLOCK_LENGTH) continue;
-		flush(index + 1);
+	const leadBytes = encodeText(lead, encoding);
+	if (!leadBytes) throw new ItemError(file, undefined, outsideEncoding({}, lead, encoding)!);
+	blocks.push(leadBytes);
+
+	// Text Content brings its own line ends.
+	const afterEach = settings.format === 'text' ? '' : lineEnding;
+	for (let from = 0; from < records.length;) {
+		const { text, end, mismatch } = nextBlock(encoder, records, from, afterEach);
+		if (mismatch) throw new ItemError(file, itemIndexes[end], mismatch);
+		const bytes = encodeText(text, encoding);
+		for (let index = from; !bytes; index++) {
+			const problem = outsideEncoding(
+				records[index],
+				encoder.line(records[index]) as string,
+				encoding,
+			);
+			if (problem) throw new ItemError(file, itemIndexes[index], problem);
+		}
+		blocks.push(bytes);
+		from = end;
 		if (pacer.due) await pacer.rest();
 	}
-	flush(records.length);
+	keepShapes(`${settings.format} encoder`, encoder);
+	const isOpen = encoder instanceof TextContentEncoder && encoder.isOpen;
 	const ending = { columns: encoder.columns, lineEnding, isOpen, encoding };
 	return { blocks, formulasGuarded: encoder.formulasGuarded, ending };
 }
@@ -118,17 +107,23 @@ const TOO_LONG = new Mismatch(
 	"Set 'File Format' to Text Content or Binary Content for data of this size.",
 );
 
-const TEXT_ENCODER: RecordEncoder = {
-	columns: undefined,
-	formulasGuarded: 0,
-	header: () => '',
-	line({ content }) {
-		if (content !== undefined && content !== null) return textOf(content);
-		return new Mismatch('required', 'is missing', "Set 'Content' to the text to write.").inField(
-			'content',
-		);
-	},
-};
+function nextBlock(
+	encoder: RecordEncoder,
+	records: DataRecord[],
+	from: number,
+	afterEach: string,
+): { text: string; end: number; mismatch?: Mismatch } {
+	let text = '';
+	let end = from;
+	for (; end < records.length && text.length < BLOCK_LENGTH; end++) {
+		const line = encoder.line(records[end]);
+		if (typeof line !== 'string') return { text, end, mismatch: line };
+		if (line.length > MAX_RECORD_LENGTH && !(encoder instanceof TextContentEncoder))
+			return { text, end, mismatch: TOO_LONG };
+		text += line + afterEach;
+	}
+	return { text, end };
+}
 
 async function encoderFor(
 	file: string,
@@ -139,7 +134,7 @@ async function encoderFor(
 ): Promise<RecordEncoder> {
 	const { format, layout } = settings;
 	const isDefined = layout.fields.length + layout.recordTypes.length > 0;
-	if (format === 'text') return TEXT_ENCODER;
+	if (format === 'text') return new TextContentEncoder(settings.lineEnding!);
 	if (format === 'fixedWidth') {
 		if (isDefined) return new FixedWidthEncoder(settings);
 		throw new FlatFileError(
@@ -155,28 +150,12 @@ async function encoderFor(
 			"Change 'Line Ending'.",
 		);
 	}
-	const keys = isDefined ? [] : await keysOf(records, pacer);
+	const keys = isDefined ? { keys: [], areUniform: false } : await keysOf(records, pacer);
 	try {
 		return new DelimitedEncoder(settings, keys, existing?.columns);
 	} catch (error) {
 		throw error instanceof FlatFileError ? error.inFile(file) : error;
 	}
-}
-
-/** Every key of every record, in the order first seen. */
-async function keysOf(records: DataRecord[], pacer: Pacer): Promise<string[]> {
-	const known = new Set<string>();
-	const keys: string[] = [];
-	for (let index = 0; index < records.length; index++) {
-		let position = 0;
-		for (const key in records[index]) {
-			if (keys[position++] === key || known.has(key)) continue;
-			known.add(key);
-			keys.push(key);
-		}
-		if (index % 256 === 0 && pacer.due) await pacer.rest();
-	}
-	return keys;
 }
 
 function outsideEncoding(record: DataRecord, line: string, encoding: string): Mismatch | undefined {

@@ -1,0 +1,9 @@
+const latest = new Map<string, object[]>();
+
+/**
+ * Keeps the latest objects of a kind alive. Once the last object of a shape is collected, V8 drops
+ * all code optimized for it, and the next file would start cold.
+ */
+export function keepShapes(kind: string, ...objects: object[]): void {
+	latest.set(kind, objects);
+}
