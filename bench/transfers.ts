@@ -4,6 +4,7 @@ import { promisify } from 'node:util';
 import { Client as FtpClient } from 'basic-ftp';
 import { Client as SshClient, type SFTPWrapper } from 'ssh2';
 import { storedSource } from '../lib/jobs/read/storedSource';
+import { MEBIBYTE } from '../lib/limits';
 import { findFiles } from '../lib/storage/findFiles';
 import { Folder } from '../lib/storage/folder';
 import { writeWhole } from '../lib/storage/place';
@@ -16,6 +17,10 @@ import { csvOf, rowsOf } from './data';
 type Server = Pick<FileServer, 'location' | 'credential' | 'root'>;
 type Direction = 'download' | 'upload';
 
+function* inPieces(bytes: Buffer): Generator<Buffer> {
+	for (let at = 0; at < bytes.length; at += MEBIBYTE) yield bytes.subarray(at, at + MEBIBYTE);
+}
+
 /** Every run logs in, moves the file and hangs up. */
 async function viaPack(server: Server, direction: Direction, bytes: Buffer): Promise<object> {
 	const store: Store = await openStore(
@@ -25,7 +30,8 @@ async function viaPack(server: Server, direction: Direction, bytes: Buffer): Pro
 	const folder = await Folder.open(store, '');
 	let size = 0;
 	if (direction === 'upload')
-		size = (await writeWhole(store, await folder.locate('up'), () => [bytes], 'overwrite')).bytes;
+		size = (await writeWhole(store, await folder.locate('up'), () => inPieces(bytes), 'overwrite'))
+			.bytes;
 	else {
 		const [file] = await findFiles(folder, { pattern: 'input' });
 		for await (const chunk of storedSource(store, file).chunks()) size += chunk.length;
@@ -53,7 +59,7 @@ async function viaBasicFtp(
 		write: (chunk: Buffer, _, done) => done(void (size += chunk.length)),
 	});
 	await (direction === 'upload'
-		? client.uploadFrom(Readable.from([bytes]), 'up')
+		? client.uploadFrom(Readable.from(inPieces(bytes)), 'up')
 		: client.downloadTo(counter, 'input'));
 	client.close();
 	return { size };

@@ -8,7 +8,8 @@ export class LineWindow {
 	private held = '';
 	private skipped = 0;
 	private skippedUpToCr = false;
-	skippedFooterLines = 0;
+	/** Characters taken in and not passed on. */
+	withheld = 0;
 
 	constructor(
 		private readonly skipLines: number,
@@ -25,6 +26,7 @@ export class LineWindow {
 		const keepFrom = this.footerStart(text.endsWith(CTRL_Z) ? text.slice(0, -1) : text);
 		this.held = text.slice(keepFrom);
 		if (this.held.length > MAX_RECORD_LENGTH) throw recordTooLong(undefined);
+		this.withheld += chunk.length - keepFrom;
 		return text.slice(0, keepFrom);
 	}
 
@@ -47,17 +49,17 @@ export class LineWindow {
 	}
 
 	private footerStart(text: string): number {
-		let start = text.length;
+		if (this.footerLines === 0) return text.length;
+		let start = text.trimEnd().length;
 		let found = 0;
 		let lf = start;
 		let cr = start;
-		for (let end = text.length; found < this.footerLines && start > 0; end = start - 1) {
+		for (let end = start; found < this.footerLines && start > 0; end = start - 1) {
 			if (lf >= end) lf = end === 0 ? -1 : text.lastIndexOf('\n', end - 1);
 			if (cr >= end) cr = end === 0 ? -1 : text.lastIndexOf('\r', end - 1);
 			start = Math.max(lf, cr) + 1;
 			if (!isBlank(text.slice(start, end))) found++;
 		}
-		this.skippedFooterLines = found;
 		return start;
 	}
 }

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { PassThrough, Readable } from 'node:stream';
 import { type Client, FTPError } from 'basic-ftp';
 import { FlatFileError, ignoring, isKind } from '../errors';
+
 import { MEBIBYTE } from '../limits';
 import { show } from '../text';
 import { fault } from './faults';
@@ -29,7 +30,7 @@ export class FtpStore implements Store {
 	private client: FtpClient | undefined;
 	private loginFolder = '/';
 	private turn: Promise<void> = Promise.resolve();
-	private isClosed = false;
+	private closings = 0;
 	/** By real folder. Only a listing tells a link from a file. */
 	private readonly links = new Map<string, Map<string, string>>();
 
@@ -48,8 +49,14 @@ export class FtpStore implements Store {
 				if (!(await enter(client, folder))) throw fault.missing(folder);
 				return currentFolder(client);
 			});
+		const asFolder = await realFolder(path).catch(ignoring('missing'));
+		if (asFolder) return asFolder;
 		const parent = await realPathOfExistingPart(posix.dirname(path), realFolder);
-		if (!this.links.has(parent)) await this.list(parent).catch(ignoring('missing', 'forbidden'));
+		if (!this.links.has(parent)) {
+			// An account that may only drop files cannot list.
+			const entries = await this.list(parent).catch(ignoring('missing', 'forbidden', 'storage'));
+			if (!entries) this.links.set(parent, new Map());
+		}
 		const name = posix.basename(path);
 		const target = this.links.get(parent)?.get(name);
 		if (target === undefined) return posix.join(parent, name);
@@ -144,7 +151,7 @@ export class FtpStore implements Store {
 	}
 
 	async close(): Promise<void> {
-		this.isClosed = true;
+		this.closings++;
 		this.client?.close();
 	}
 
@@ -176,11 +183,17 @@ export class FtpStore implements Store {
 
 	/** basic-ftp closes a client that is given two tasks at once, so they take turns. */
 	private run<T>(path: string, task: (client: FtpClient) => Promise<T>): Promise<T> {
+		const { closings } = this;
+		const assertOpen = (): void => {
+			if (this.closings !== closings) throw fault.other(path, 'the connection was closed');
+		};
 		const result = this.turn.then(async () => {
 			assertOneLine(path);
+			assertOpen();
 			try {
 				return await task(await this.connected());
 			} catch (error) {
+				assertOpen();
 				const translated = this.translate(error, path);
 				if (isKind(translated, 'connection', 'timeout')) this.client?.close();
 				throw translated;
@@ -194,7 +207,6 @@ export class FtpStore implements Store {
 	}
 
 	private async connected(): Promise<FtpClient> {
-		if (this.isClosed) throw fault.other(this.server, 'the connection was closed');
 		if (this.client && !this.client.closed) return this.client;
 		const client = (this.client = new FtpClient(this.settings));
 		try {

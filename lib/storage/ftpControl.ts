@@ -13,7 +13,8 @@ export class FtpControl extends FTPContext {
 	private unfinishedLine = '';
 
 	watchDataHandshake(): void {
-		const socket = this.dataSocket;
+		// Waiting to fill a packet would add 40 ms to every handshake.
+		const socket = this.dataSocket?.setNoDelay(true);
 		this.dataHandshake = socket instanceof TLSSocket ? once(socket, 'secureConnect') : undefined;
 		this.dataHandshake?.catch(() => undefined);
 	}

@@ -20,7 +20,6 @@ export class SftpStore implements Store {
 	readonly renamesExclusively = false;
 
 	private connection: SftpConnection | undefined;
-	private isClosed = false;
 
 	constructor(private readonly settings: SftpSettings) {
 		this.id = `sftp://${settings.username}@${settings.host}:${settings.port}`.toLowerCase();
@@ -120,7 +119,6 @@ export class SftpStore implements Store {
 	}
 
 	async close(): Promise<void> {
-		this.isClosed = true;
 		this.connection?.close();
 	}
 
@@ -161,7 +159,7 @@ export class SftpStore implements Store {
 		} catch (error) {
 			await Promise.allSettled(inFlight);
 			await file.close().catch(() => undefined);
-			throw isKind(error, 'storage') && !this.isClosed
+			throw isKind(error, 'storage') && !this.connection?.failure
 				? fault.diskFull(path, 'the server refused the data')
 				: error;
 		}
@@ -180,7 +178,6 @@ export class SftpStore implements Store {
 	}
 
 	private connected(): SftpConnection {
-		if (this.isClosed) throw fault.other(this.settings.host, 'the connection was closed');
 		if (!this.connection || this.connection.failure)
 			this.connection = new SftpConnection(this.settings);
 		return this.connection;

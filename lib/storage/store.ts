@@ -48,6 +48,7 @@ export interface Store {
 	/** Fails with `exists` if it is there, which makes it a lock. */
 	makeFolder(path: string): Promise<void>;
 	removeFolder(path: string): Promise<void>;
+	/** Hangs up, and fails the calls under way for good. A later call, to clean up, connects again. */
 	close(): Promise<void>;
 }
 

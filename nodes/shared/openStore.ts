@@ -12,7 +12,7 @@ import type { Store } from '../../lib/storage/store';
 import { localPolicy } from './localPolicy';
 import { asText, oneOf } from './parameters';
 
-/** After a cancel, the time left for removing a temporary file before the connection goes. */
+/** After a cancel, a call that takes longer than this is cut off. Cleaning up takes less. */
 const CANCEL_GRACE_MILLISECONDS = 2000;
 
 interface StoreContext {
@@ -71,14 +71,14 @@ export async function withStore<T>(
 	const store = await openStore(context, location);
 	let closing: NodeJS.Timeout | undefined;
 	const onCancel = (): void => {
-		closing = setTimeout(() => void store.close(), CANCEL_GRACE_MILLISECONDS);
+		closing = setInterval(() => void store.close(), CANCEL_GRACE_MILLISECONDS);
 	};
 	signal?.addEventListener('abort', onCancel);
 	try {
 		return await work(store);
 	} finally {
 		signal?.removeEventListener('abort', onCancel);
-		clearTimeout(closing);
+		clearInterval(closing);
 		await store.close();
 	}
 }

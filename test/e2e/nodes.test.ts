@@ -20,7 +20,7 @@ import {
 	workflow,
 	write,
 } from '../../scripts/n8n/workflows';
-import { until } from '../../scripts/processes';
+import { run, until } from '../../scripts/processes';
 import { handOver } from '../../scripts/servers/account';
 import { numberedRows, put, scratch, tree } from '../support/disk';
 import { useServer } from '../support/servers';
@@ -519,6 +519,54 @@ describe.each(['vsftpd-explicit', 'openssh'])('over %s', (kind) => {
 			['sub/c.csv'],
 		]);
 	});
+});
+
+describe('a slow transfer', () => {
+	const server = useServer('vsftpd', { moreConfig: ['anon_max_rate=100000'] });
+
+	test.each(['reading', 'writing'])(
+		'logs its progress while %s, and stops when cancelled',
+		async (doing) => {
+			const files = { 'a.csv': numberedRows(doing === 'reading' ? 300_000 : 1) };
+			put(`${server.root}/${doing}`, files);
+			await handOver(server.root);
+			const there = await n8n.reach(server);
+			const large = () =>
+				read({ folder: n8n.folder({ a: Buffer.alloc(1e8) }), fileName: 'a', fileFormat: 'binary' });
+			const steps =
+				doing === 'reading'
+					? [readAll(doing, there), postProcess(there)]
+					: [
+							large(),
+							write({
+								...there,
+								folder: doing,
+								fileName: 'a.csv',
+								ifExists: 'overwrite',
+								fileFormat: 'binary',
+							}),
+						];
+			const executionId = await n8n.client.begin(
+				await n8n.client.addWorkflow(workflow([start(), ...steps])),
+				'Start',
+			);
+			await until('a line in the log', () =>
+				new RegExp(`${doing} a.csv, [\\d.]+ MiB so far`).test(n8n.daemon.log),
+			);
+			await n8n.client.call('POST', `/executions/${executionId}/stop`);
+			const connections = async () =>
+				(await run('ps', ['-A', '-o', 'ppid=']))
+					.split(/\s+/)
+					.filter((parent) => +parent === server.daemon.pid);
+			// After an upload, the server is busy for a while with what it had already been sent.
+			const hasStopped = async () =>
+				doing === 'reading'
+					? (await connections()).length === 0
+					: readdirSync(`${server.root}/${doing}`).length === 1;
+			await until('the transfer to stop', hasStopped, 15);
+			expect(tree(`${server.root}/${doing}`)).toEqual(files);
+		},
+	);
 });
 
 describe.each(['examples', 'test/fixtures/0.1.0/workflows'])('the workflows in %s', (source) => {

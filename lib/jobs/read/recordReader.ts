@@ -42,6 +42,7 @@ export class RecordReader {
 	private startWanted = 0;
 	private seen = 0;
 	private ended = false;
+	private hasText = false;
 	private held: { record: DataRecord; line: number; raw: string; ifLast: Mismatch } | undefined;
 
 	constructor(
@@ -63,6 +64,8 @@ export class RecordReader {
 	feed(chunk: string, isLast: boolean): void {
 		this.ended = isLast;
 		const text = this.window.push(chunk);
+		this.hasText ||= text !== '';
+		if (isLast && !this.hasText) this.assertLinesWereSkipped();
 		if (this.rows) return this.rows.scanner.feed(text, isLast);
 		this.start += text;
 		if (this.start.length < this.startWanted && !isLast) return;
@@ -71,6 +74,19 @@ export class RecordReader {
 		if (!this.rows) return;
 		this.rows.scanner.feed(this.start, isLast);
 		this.start = '';
+	}
+
+	/** A file without line ends is one line, and skipping that would drop every record. */
+	private assertLinesWereSkipped(): void {
+		const { recordLength = Infinity, skipLines = 0, skipFooterLines = 0 } = this.settings;
+		if (this.window.withheld <= Math.max(1, skipLines + skipFooterLines) * (recordLength + 2))
+			return;
+		throw new FlatFileError(
+			'content',
+			'the file has no line ends, so skipping a line would skip all of it',
+			"Remove 'Skip Lines' and 'Skip Footer Lines', and tell such records apart by record types.",
+			1,
+		);
 	}
 
 	/** Takes up to `limit` rows, and tells whether more may be waiting. */

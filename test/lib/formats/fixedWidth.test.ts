@@ -157,6 +157,15 @@ test('a record length tolerates line ends, and notices a short last record', asy
 	).toMatchObject({ lines: [1, 2], rejectedLines: [3] });
 });
 
+test.each(['skipLines', 'skipFooterLines'])(
+	'%s does not swallow a file without line ends',
+	async (option) => {
+		expect(
+			await failure(read('abcd12efgh34', { ...PAIR, options: { recordLength: 6, [option]: 1 } })),
+		).toContain('no line ends');
+	},
+);
+
 test('with the check off, surplus text is kept', async () => {
 	expect((await read('abcd12more\n', { ...PAIR, rejectOnMismatch: false })).records).toEqual([
 		{ a: 'abcd', b: '12', Field3: 'more' },
