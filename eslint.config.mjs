@@ -23,6 +23,7 @@ const ABOVE_LIB = ['n8n-workflow', 'nodes', 'credentials'];
 export default [
 	{ ignores: ['build', 'test/fixtures'] },
 	...configWithoutCloudSupport,
+	{ rules: { curly: ['error', 'multi-line'] } },
 	{
 		files: ['*.js', '*.mjs'],
 		...js.configs.recommended,

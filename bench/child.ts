@@ -8,7 +8,7 @@ export async function inChild<T>(
 	args: unknown[],
 	more: { flags?: string[]; env?: object } = {},
 ): Promise<T> {
-	const flags = more.flags ?? ['--expose-gc', '--max-old-space-size=6000'];
+	const flags = more.flags ?? [];
 	const output = await run(
 		await nodeForN8n(),
 		[...flags, __filename, module, name, JSON.stringify(args)],

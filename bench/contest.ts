@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { type ServerKind, startFileServer } from '../scripts/servers/fileServers';
 import { inChild } from './child';
 import { formatScenarios } from './formats';
@@ -36,27 +37,34 @@ interface Result extends Timing {
 const SCENARIOS = { ...formatScenarios, ...transferScenarios };
 
 export async function compete(name: string, side: 'pack' | 'peer', path: string): Promise<Result> {
-	const { repeats = 1, ...scenario } = SCENARIOS[name];
+	const scenario = SCENARIOS[name];
 	const input = readFileSync(path);
 	const work = scenario[side](input);
+	// A sample is several runs in a row, so that it has its share of the garbage collections.
+	const [samples, usual] = input.length > 1e8 ? [3, 1] : [5, 4];
+	const repeats = scenario.repeats ?? usual;
+	const first = await timed(async () => void (await work()));
 	const runs: Timing[] = [];
-	let print = '';
-	const [warmUps, count] = input.length > 1e8 ? [1, 4] : [4, 11];
-	while (runs.length < count) {
-		gc!();
-		const { result, ...timing } = await timed(async () => {
-			for (let left = repeats; left > 1; left--) await work();
-			return work();
-		});
-		if (runs.push(timing) === count) print = fingerprint(result);
+	while (runs.length < samples) {
+		runs.push(
+			await timed(async () => {
+				for (let left = repeats; left > 0; left--) {
+					await work();
+					if (repeats === usual) await setImmediate();
+				}
+			}),
+		);
 	}
-	const middle = (key: keyof Timing): number => median(runs.slice(warmUps).map((run) => run[key]));
+	const middle = (key: keyof Timing): number => median(runs.map((run) => run[key]));
 	return {
 		milliseconds: middle('milliseconds') / repeats,
 		collecting: middle('collecting') / repeats,
-		longestHold: Math.max(...runs.map((run) => run.longestHold)) / repeats,
-		first: runs[0].milliseconds,
-		fingerprint: print,
+		longestHold: Math.max(
+			first.longestHold,
+			...(repeats === usual ? runs : []).map((run) => run.longestHold),
+		),
+		first: first.milliseconds,
+		fingerprint: fingerprint(await work()),
 	};
 }
 

@@ -20,17 +20,17 @@ export function* rowsOf(shape: Shape, count: number): Generator<Row> {
 		Object.fromEntries(Array.from({ length }, (_, column) => [`c${column}`, value(column)]));
 	for (let id = 1; id <= count; id++) {
 		if (shape === 'narrow') yield { id: String(id), code: word(3), n: String(random(1000)) };
-		else if (shape === 'wide')
+		else if (shape === 'wide') {
 			yield columns(300, (column) => (column % 2 ? word(2) : String(random(1e4))));
-		else if (shape === 'sparse')
+		} else if (shape === 'sparse') {
 			yield columns(40, (column) => (column === 0 || random(5) === 0 ? word(2) : ''));
-		else if (shape === 'prose')
+		} else if (shape === 'prose') {
 			yield {
 				id: String(id),
 				title: `${words(3)}, "${word(4)}"`,
 				body: `${words(30)},\n${words(30)}`,
 			};
-		else {
+		} else {
 			yield {
 				id: String(id),
 				first_name: word(4),

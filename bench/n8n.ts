@@ -7,10 +7,14 @@ import { startN8n } from '../scripts/n8n/instance';
 import { node, workflow } from '../scripts/n8n/workflows';
 import { until } from '../scripts/processes';
 
+const RESET_PEAK = '5';
+
 export interface Report {
 	nodes: Record<string, { milliseconds: number; count: number; fingerprint: string }>;
 	milliseconds: number;
 	error?: string;
+	/** Megabytes above idle at the peak of the first run. */
+	growth?: number;
 }
 
 export interface MeasuredN8n {
@@ -27,6 +31,7 @@ export interface MeasuredN8n {
 export async function withN8n<T>(
 	folder: string,
 	work: (n8n: MeasuredN8n) => Promise<T>,
+	moreEnv = {},
 ): Promise<T> {
 	const reportPath = join(folder, 'report.jsonl');
 	writeFileSync(reportPath, '');
@@ -34,6 +39,7 @@ export async function withN8n<T>(
 		EXTERNAL_HOOK_FILES: join(__dirname, 'n8nHook.js'),
 		BENCH_REPORT: reportPath,
 		EXECUTIONS_DATA_SAVE_ON_SUCCESS: 'none',
+		...moreEnv,
 	};
 	const { daemon, url } = await startN8n({
 		userFolder: join(folder, 'user'),
@@ -57,13 +63,19 @@ export async function withN8n<T>(
 		const path = randomUUID();
 		await publish(workflow([node('Webhook', 'webhook', 2, { path, webhookId: path }), ...nodes]));
 		const before = reports().length;
+		writeFileSync(`/proc/${daemon.pid}/clear_refs`, RESET_PEAK);
+		const idle = megabytes('VmRSS');
+		let growth: number | undefined;
 		const deadline = Date.now() + 25_000;
 		for (let done = 1; done <= times && Date.now() < deadline; done++) {
 			await fetch(`${url}/webhook/${path}`);
 			const { error } = await until('the run', () => reports()[before + done - 1], 300);
 			if (error) throw new Error(error);
+			growth ??= megabytes('VmHWM') - idle;
 		}
-		return reports().slice(before);
+		return reports()
+			.slice(before)
+			.map((report) => ({ ...report, growth }));
 	};
 	const megabytes = (kind: string): number =>
 		Math.round(

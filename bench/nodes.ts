@@ -7,7 +7,7 @@ import { ORDER_TYPES, csvOf, rowsOf } from './data';
 import { median, ms, printHeader, printRow, ratio } from './measure';
 import { type MeasuredN8n, withN8n } from './n8n';
 
-const RUNS = 11;
+const RUNS = 15;
 const WARM_UPS = 2;
 
 /** Nodes whose names start with "Timed" count. */
@@ -30,7 +30,7 @@ async function timeOf(n8n: MeasuredN8n, build: Race['pack']) {
 		...reports[0].nodes.Timed,
 		milliseconds: median(times.slice(Math.min(WARM_UPS, times.length - 1))),
 		first: times[0],
-		peak: n8n.megabytes('VmHWM'),
+		peak: reports[0].growth,
 	};
 }
 
@@ -40,8 +40,9 @@ export async function runNodes(folder: string): Promise<void> {
 	const small = csvOf(rowsOf('orders', 6));
 	mkdirSync(join(files, 'small'), { recursive: true });
 	writeFileSync(join(files, 'orders.csv'), text);
-	for (let index = 0; index < 1000; index++)
+	for (let index = 0; index < 1000; index++) {
 		writeFileSync(join(files, 'small', `${index}.csv`), small);
+	}
 	const [ftps, ftp, sftp] = [
 		await startFileServer('vsftpd-explicit'),
 		await startFileServer('vsftpd'),
@@ -168,7 +169,7 @@ export async function runNodes(folder: string): Promise<void> {
 		'The pack',
 		'Ratio',
 		'Ratio, first run',
-		'Peak memory of n8n, peer and pack',
+		'Memory above idle, peer and pack',
 	);
 	try {
 		for (const races of groups) {
@@ -182,8 +183,9 @@ export async function runNodes(folder: string): Promise<void> {
 			races.forEach(({ name, peerName }, index) => {
 				const [peer, pack] = [peers[index], packs[index]!];
 				if (!peer) return printRow(name, '', '', ms(pack.milliseconds), '', '', '');
-				if (peer.fingerprint !== pack.fingerprint || peer.count !== pack.count)
+				if (peer.fingerprint !== pack.fingerprint || peer.count !== pack.count) {
 					throw new Error(`${name}: the results differ`);
+				}
 				// Only the first race of a process has the peak, and the first run, to itself.
 				const alone =
 					index === 0
@@ -200,8 +202,9 @@ export async function runNodes(folder: string): Promise<void> {
 			});
 		}
 		for (const name of ['pack.csv', 'peer.csv']) {
-			if (readFileSync(join(files, name), 'utf8').trim() !== text.trim())
+			if (readFileSync(join(files, name), 'utf8').trim() !== text.trim()) {
 				throw new Error(`${name} differs from its source`);
+			}
 		}
 	} finally {
 		for (const server of [ftps, ftp, sftp]) await server.dispose();

@@ -29,10 +29,10 @@ async function viaPack(server: Server, direction: Direction, bytes: Buffer): Pro
 	);
 	const folder = await Folder.open(store, '');
 	let size = 0;
-	if (direction === 'upload')
+	if (direction === 'upload') {
 		size = (await writeWhole(store, await folder.locate('up'), () => inPieces(bytes), 'overwrite'))
 			.bytes;
-	else {
+	} else {
 		const [file] = await findFiles(folder, { pattern: 'input' });
 		for await (const chunk of storedSource(store, file).chunks()) size += chunk.length;
 	}

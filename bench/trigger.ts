@@ -11,6 +11,9 @@ import { median, printHeader, printRow } from './measure';
 import { withN8n } from './n8n';
 import { reading } from './pack';
 
+/** With memory to spare, V8 lets garbage pile up, which would hide a leak or pass for one. */
+const HEAP_CAP = { NODE_OPTIONS: '--max-old-space-size=640' };
+
 interface Pass {
 	records: number;
 	milliseconds: number;
@@ -89,40 +92,46 @@ export async function runTrigger(folder: string): Promise<void> {
 	};
 	for (const [name, step] of Object.entries(steps)) {
 		const records = writeLargeFile(path, 200);
-		await withN8n(folder, async (n8n) => {
-			await n8n.publish(
-				workflow([
-					trigger({
-						folder: watched,
-						fileName: '*.csv',
-						postProcessing: 'delete',
-						options: { stableSeconds: 0 },
-					}),
-					step,
-				]),
-			);
-			const started = performance.now();
-			const samples: number[] = [];
-			const isDone = (): boolean => {
-				samples.push(n8n.megabytes('VmRSS'));
-				return !existsSync(path) && !readdirSync(watched).join().includes('claim');
-			};
-			await until('the end of the file', isDone, 900);
-			const time = performance.now() - started;
-			await until(
-				'every record',
-				() => n8n.reports().reduce((sum, { nodes }) => sum + nodes.Step.count, 0) === records,
-				10,
-			);
-			const quarters = [0, 1, 2, 3].map((quarter) =>
-				median(samples.filter((_, index) => Math.floor((4 * index) / samples.length) === quarter)),
-			);
-			printRow(
-				name,
-				seconds(time),
-				`${((100 * passes[0].milliseconds) / time).toFixed(0)}%`,
-				`${quarters.join(', ')} MB`,
-			);
-		});
+		await withN8n(
+			folder,
+			async (n8n) => {
+				await n8n.publish(
+					workflow([
+						trigger({
+							folder: watched,
+							fileName: '*.csv',
+							postProcessing: 'delete',
+							options: { stableSeconds: 0 },
+						}),
+						step,
+					]),
+				);
+				const started = performance.now();
+				const samples: number[] = [];
+				const isDone = (): boolean => {
+					samples.push(n8n.megabytes('VmRSS'));
+					return !existsSync(path) && !readdirSync(watched).join().includes('claim');
+				};
+				await until('the end of the file', isDone, 900);
+				const time = performance.now() - started;
+				await until(
+					'every record',
+					() => n8n.reports().reduce((sum, { nodes }) => sum + nodes.Step.count, 0) === records,
+					10,
+				);
+				const quarters = [0, 1, 2, 3].map((quarter) =>
+					median(
+						samples.filter((_, index) => Math.floor((4 * index) / samples.length) === quarter),
+					),
+				);
+				printRow(
+					name,
+					seconds(time),
+					`${((100 * passes[0].milliseconds) / time).toFixed(0)}%`,
+					`${quarters.join(', ')} MB`,
+				);
+			},
+			HEAP_CAP,
+		);
 	}
 }

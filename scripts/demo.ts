@@ -9,8 +9,9 @@ runScript(async () => {
 	const { daemon, client, files, workflowId } = await openPlayground(userFolder);
 	try {
 		const execution = await client.finished(await client.begin(workflowId, 'Every Hour'));
-		if (execution.status !== 'success')
+		if (execution.status !== 'success') {
 			throw new Error(`The example failed: ${execution.result.error?.message}`);
+		}
 		console.log('\nRecords read:');
 		console.table(outputOf(execution, 'Read Orders'));
 		for (const { file } of outputOf(execution, 'Write Totals')) {

@@ -16,8 +16,9 @@ export async function run(
 	child.stdout?.on('data', (data) => (output += data));
 	child.stderr?.on('data', (data) => (errors += data));
 	const [code] = await once(child, 'close');
-	if (code !== 0)
+	if (code !== 0) {
 		throw new Error(`${command} ${args.join(' ')} ended with ${code}\n${output}${errors}`);
+	}
 	return output;
 }
 
@@ -28,8 +29,9 @@ export function findProgram(name: string, ...moreFolders: string[]): string | un
 
 export function needProgram(name: string, ...moreFolders: string[]): string {
 	const path = findProgram(name, ...moreFolders);
-	if (!path)
+	if (!path) {
 		throw new Error(`${name} is not installed. .ci/run lists the packages that the tests need.`);
+	}
 	return path;
 }
 
@@ -85,8 +87,9 @@ export class Daemon {
 	async start(): Promise<void> {
 		const [program, ...args] = this.command;
 		this.child = spawn(program, args, { stdio: ['ignore', 'pipe', 'pipe'], ...this.options });
-		for (const stream of [this.child.stdout, this.child.stderr])
+		for (const stream of [this.child.stdout, this.child.stderr]) {
 			stream?.on('data', (data) => (this.log += data));
+		}
 		const check = (): Promise<boolean> => {
 			if (!this.isRunning) throw new Error(`${this.command.join(' ')} ended early:\n${this.log}`);
 			return this.isReady();

@@ -10,8 +10,9 @@ runScript(async () => {
 		join(CACHE, 'playground'),
 		port,
 	);
-	for (const signal of ['SIGINT', 'SIGTERM'] as const)
+	for (const signal of ['SIGINT', 'SIGTERM'] as const) {
 		process.once(signal, () => void daemon.stop('SIGTERM'));
+	}
 	console.log(`
 Editor:    ${client.url}/workflow/${workflowId}
 Email:     ${login.email}

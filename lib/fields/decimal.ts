@@ -88,10 +88,12 @@ export function exactNumber(number: Decimal): number | undefined {
 /** `12J` becomes `-121`. A number that ends in a digit stays as it is. */
 export function removeOverpunch(text: string): string {
 	const last = text.slice(-1).toUpperCase();
-	if (POSITIVE_PUNCHES.includes(last))
+	if (POSITIVE_PUNCHES.includes(last)) {
 		return `+${text.slice(0, -1)}${POSITIVE_PUNCHES.indexOf(last)}`;
-	if (NEGATIVE_PUNCHES.includes(last))
+	}
+	if (NEGATIVE_PUNCHES.includes(last)) {
 		return `-${text.slice(0, -1)}${NEGATIVE_PUNCHES.indexOf(last)}`;
+	}
 	return text;
 }
 

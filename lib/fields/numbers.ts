@@ -49,8 +49,9 @@ export function numberReader(
 	const parse = fileDecimalParser(spelling);
 	const readAnySpelling = (text: string): number | string | Mismatch => {
 		let number = parse(overpunch ? removeOverpunch(text) : text);
-		if (number instanceof Mismatch)
+		if (number instanceof Mismatch) {
 			return overpunch ? notA('is not a number', text, number.advice) : number;
+		}
 		if (impliedDecimals > 0) {
 			if (text.includes(spelling.decimalMark)) {
 				return notA(
@@ -86,9 +87,9 @@ export function numberReader(
 		for (let at = first; at < text.length; at++) {
 			const code = text.charCodeAt(at);
 			if (code >= ZERO && code <= ZERO + 9) digits = digits * 10 + code - ZERO;
-			else if (code === mark && decimals === 0 && at < text.length - 1)
+			else if (code === mark && decimals === 0 && at < text.length - 1) {
 				decimals = text.length - 1 - at;
-			else return readAnySpelling(text);
+			} else return readAnySpelling(text);
 		}
 		const value = decimals === 0 ? digits : digits / POWERS_OF_TEN[decimals];
 		return first === 1 ? 0 - value : value;

@@ -10,45 +10,47 @@ interface Candidate extends Proposal {
 }
 
 /** Leading zeros, a plus sign, letters, brackets and long runs of digits make a code. */
-const CODE = /^-?0\d|^\+|[a-z(]|^\d{16,}$|^\d+ \d+$(?<!^\d{1,3} \d{3})/i;
+const CODE = /^-?0\d|^\+|[a-z(]|^\d{16,}$/i;
 const THOUSANDS_OR_DECIMALS = /^-?[1-9]\d{0,2}[.,]\d{3}$/;
 const TIMES = ['', ' H:mm', ' H:mm:ss'];
 
+/** The types that a column might have, the most specific first. */
+export function typeCandidates(spelling: Spelling, decimalMarks: string[]): Candidate[] {
+	const candidate = (proposal: Proposal, decimalMark?: string, refused?: RegExp): Candidate => {
+		const field = completeField({ name: '', ...proposal }, false);
+		const read = valueReader(field, {
+			...spelling,
+			decimalMark: decimalMark ?? spelling.decimalMark,
+		});
+		return {
+			...proposal,
+			decimalMark,
+			accepts: (text) => !refused?.test(text) && !(read(text) instanceof Mismatch),
+		};
+	};
+	const orders = TIMES.flatMap((time) =>
+		['d/M/yyyy', 'M/d/yyyy'].map((day) =>
+			candidate({ type: time ? 'dateTime' : 'date', format: day + time }),
+		),
+	);
+	return [
+		candidate({ type: 'integer' }, undefined, new RegExp(`${CODE.source}|[^\\d-]`, 'i')),
+		...decimalMarks.map((mark) => candidate({ type: 'number' }, mark, CODE)),
+		...decimalMarks.map((mark) => candidate({ type: 'decimal' }, mark, CODE)),
+		candidate({ type: 'boolean' }),
+		...orders,
+		candidate({ type: 'date' }, undefined, /:/),
+		candidate({ type: 'dateTime' }),
+	];
+}
+
 /** Narrows down, value by value, the types that read all of a column. */
 export class ColumnProfile {
-	private candidates: Candidate[];
 	private hasValues = false;
 	private hasDoubtfulMark = false;
 	private hasClearMark = false;
 
-	constructor(spelling: Spelling, decimalMarks: string[]) {
-		const candidate = (proposal: Proposal, decimalMark?: string, refused?: RegExp): Candidate => {
-			const field = completeField({ name: '', ...proposal }, false);
-			const read = valueReader(field, {
-				...spelling,
-				decimalMark: decimalMark ?? spelling.decimalMark,
-			});
-			return {
-				...proposal,
-				decimalMark,
-				accepts: (text) => !refused?.test(text) && !(read(text) instanceof Mismatch),
-			};
-		};
-		const orders = TIMES.flatMap((time) =>
-			['d/M/yyyy', 'M/d/yyyy'].map((day) =>
-				candidate({ type: time ? 'dateTime' : 'date', format: day + time }),
-			),
-		);
-		this.candidates = [
-			candidate({ type: 'integer' }, undefined, new RegExp(`${CODE.source}|[^\\d-]`, 'i')),
-			...decimalMarks.map((mark) => candidate({ type: 'number' }, mark, CODE)),
-			...decimalMarks.map((mark) => candidate({ type: 'decimal' }, mark, CODE)),
-			candidate({ type: 'boolean' }),
-			...orders,
-			candidate({ type: 'date' }, undefined, /:/),
-			candidate({ type: 'dateTime' }),
-		];
-	}
+	constructor(private candidates: Candidate[]) {}
 
 	add(value: unknown): void {
 		if (typeof value !== 'string' || this.candidates.length === 0) return;

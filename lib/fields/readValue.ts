@@ -86,8 +86,9 @@ export function valueReader(field: Field, spelling: Spelling): ValueReader {
 		if (text === '') return whenEmpty ?? emptyValue;
 		if (nullValues.size > 0 && nullValues.has(text.trim().toLowerCase())) return whenEmpty ?? null;
 		if (required && text.trim() === '') return whenEmpty!;
-		if (text.length > length && countCodePoints(text) > length)
+		if (text.length > length && countCodePoints(text) > length) {
 			return tooLong(countCodePoints(text), length);
+		}
 		return finish(convert(text));
 	};
 }

@@ -65,8 +65,9 @@ export class TextDecoding {
 /** Undefined if the character set lacks one of the text's characters. */
 export function encodeText(text: string, encoding: string): Buffer | undefined {
 	// Unicode lacks only halves of characters, which the engine finds far faster than a handler.
-	if (encoding.startsWith('utf'))
+	if (encoding.startsWith('utf')) {
 		return text.isWellFormed() ? iconv.encode(text, encoding, { addBOM: false }) : undefined;
+	}
 	try {
 		return iconv.encode(text, encoding, { addBOM: false, invalidCharHandler: refuse })!;
 	} catch {

@@ -68,8 +68,9 @@ class WriteOnlyStore extends ForwardingStore {
 	}
 
 	private async assertFree(path: string): Promise<void> {
-		if (!isOwnName(posix.basename(path)) && (await this.stat(path)))
+		if (!isOwnName(posix.basename(path)) && (await this.stat(path))) {
 			refuse('write-only', 'replace', path);
+		}
 	}
 }
 

@@ -46,8 +46,9 @@ export function queryMatcher(folder: Folder, query: FileQuery): (name: string) =
 	return (name) => {
 		const parts = name.split('/');
 		if (parts[0] === '..') return false;
-		if (query.recursive && ARCHIVE.test(posix.dirname(name)) && !ARCHIVE.test(pattern))
+		if (query.recursive && ARCHIVE.test(posix.dirname(name)) && !ARCHIVE.test(pattern)) {
 			return false;
+		}
 		if (query.recursive) parts.splice(matchers.length - 1, parts.length - matchers.length);
 		return parts.length === matchers.length && parts.every((part, index) => matchers[index](part));
 	};

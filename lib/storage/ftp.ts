@@ -60,8 +60,9 @@ export class FtpStore implements Store {
 		const name = posix.basename(path);
 		const target = this.links.get(parent)?.get(name);
 		if (target === undefined) return posix.join(parent, name);
-		if (target === '' || hops === MOST_LINK_HOPS)
+		if (target === '' || hops === MOST_LINK_HOPS) {
 			throw fault.forbidden(path, 'a link that cannot be followed');
+		}
 		return this.realPath(posix.resolve(parent, target), hops + 1);
 	}
 
@@ -245,6 +246,7 @@ function uploadFault(error: unknown, path: string): unknown {
 }
 
 function assertOneLine(path: string): void {
-	if (/[\r\n\0]/.test(path))
+	if (/[\r\n\0]/.test(path)) {
 		throw fault.other(show(path), 'FTP cannot carry a line break in a name');
+	}
 }

@@ -36,8 +36,9 @@ export class FtpControl extends FTPContext {
 			error instanceof FTPError ||
 			this.closed ||
 			!['ECONNRESET', 'EPIPE'].includes(String(codeOf(error)))
-		)
+		) {
 			return error;
+		}
 		const timer = setTimeout(() => super.closeWithError(error as Error), VERDICT_MILLISECONDS);
 		const reply: unknown = await this.handle(undefined, (response, task) =>
 			task.resolve(response),

@@ -9,7 +9,7 @@ import { realPathOfExistingPart } from './realPath';
 import { type Content, type Entry, LOCAL_STORE_ID, type Stat, type Store } from './store';
 
 const { O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_RDONLY, O_TRUNC, O_WRONLY } = constants;
-const CHUNK_BYTES = MEBIBYTE;
+const CHUNK_BYTES = MEBIBYTE / 4;
 
 export interface LocalPolicy {
 	home: string;

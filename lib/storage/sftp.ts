@@ -69,8 +69,9 @@ export class SftpStore implements Store {
 		const ahead: Promise<Buffer>[] = [];
 		try {
 			for (let position = start, window = 1; ; window = Math.min(2 * window, REQUESTS_IN_FLIGHT)) {
-				for (; ahead.length < window; position += REQUEST_BYTES)
+				for (; ahead.length < window; position += REQUEST_BYTES) {
 					ahead.push(handled(readBlock(position)));
+				}
 				const block = await ahead.shift()!;
 				if (block.length > 0) yield block;
 				if (block.length < REQUEST_BYTES) return;
@@ -178,8 +179,9 @@ export class SftpStore implements Store {
 	}
 
 	private connected(): SftpConnection {
-		if (!this.connection || this.connection.failure)
+		if (!this.connection || this.connection.failure) {
 			this.connection = new SftpConnection(this.settings);
+		}
 		return this.connection;
 	}
 

@@ -128,8 +128,9 @@ export class SftpConnection {
 
 	private explain(error: Error): FlatFileError {
 		if (error instanceof FlatFileError) return error;
-		if ((error as { level?: string }).level === 'client-authentication')
+		if ((error as { level?: string }).level === 'client-authentication') {
 			return fault.login(this.server);
+		}
 		if (codeOf(error) === 'ETIMEDOUT') return fault.timeout(this.server);
 		return fault.connection(this.server, messageOf(error));
 	}

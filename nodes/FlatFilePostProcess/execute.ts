@@ -29,8 +29,9 @@ export async function postProcessFiles(
 		notes = notes.filter((note) => note.isUnreadable || failed.has(note.node));
 	}
 	if (wanted === 'failure') for (const note of notes) note.hasFailed = true;
-	if (!isLastPass(context))
+	if (!isLastPass(context)) {
 		return context.getInputData().map((item, index) => ({ ...item, pairedItem: { item: index } }));
+	}
 
 	const failed = failedAfter();
 	const statusOf = (file: NotedFile): Status => {
@@ -58,8 +59,9 @@ export async function postProcessFiles(
 				const rule = item > 0 ? ruleOf(parametersOf(context, item)) : sharedRule;
 				if (rule.action !== 'none') assertMayGo(file, store);
 				done = { ...(await postProcess(store, note, status, rule, instant)), status };
-				if (rule.action !== 'none')
+				if (rule.action !== 'none') {
 					for (const each of everyNote.get(keyOf(note))!) each.done ??= done;
+				}
 			}
 			const { name, records, rejected } = note;
 			output.push({ json: { file: name, ...done, records, rejected }, pairedItem: { item } });
@@ -78,11 +80,12 @@ export async function postProcessFiles(
 			),
 		);
 	}
-	if (files.length === 0)
+	if (files.length === 0) {
 		context.addExecutionHints({
 			message: 'There were no files to post-process',
 			location: 'outputPane',
 		});
+	}
 	return [...output, ...refusals.map((error) => failedItem(context, error, 0))];
 }
 

@@ -35,10 +35,11 @@ export async function inspect(context: IExecuteFunctions): Promise<INodeExecutio
 					binary: input.stored ? undefined : context.getInputData()[itemIndex].binary,
 					pairedItem: { item: itemIndex },
 				});
-				if (irregular > 0)
+				if (irregular > 0) {
 					warn(
 						`${counted(irregular, 'record')} did not fit the others, so the parameters turn the mismatch check off`,
 					);
+				}
 				if (!isComplete) warn('The file is over a limit, so the types rest on its first part');
 			}
 		} catch (error) {

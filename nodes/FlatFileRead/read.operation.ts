@@ -64,8 +64,9 @@ class ReadRun {
 		try {
 			const entity = entityOf(get, this.nodeName);
 			const { entities } = fileNotes(context);
-			if (get<string>('location', '') !== 'binary' && !entities.includes(entity))
+			if (get<string>('location', '') !== 'binary' && !entities.includes(entity)) {
 				entities.push(entity);
+			}
 			const settings = readSettings(get, context.getTimezone());
 			this.budget ??= new RunBudget(maxMegabytesOf(get));
 			const { inputs, maxFiles } = await find();
@@ -148,11 +149,12 @@ class ReadRun {
 		}
 		const result = await readWhole(input, settings, collector, this.budget!, this.pacer);
 		const finding = describe(result, settings);
-		if (finding)
+		if (finding) {
 			this.hints
 				.set(finding, this.hints.get(finding) ?? [])
 				.get(finding)!
 				.push(file);
+		}
 		const { rejected, firstRejection, isPartial } = result;
 		return { records: result.records, rejected, firstRejection, isPartial };
 	}
@@ -169,10 +171,12 @@ function describe(summary: ReadSummary, settings: ReadSettings): string {
 				: 'detected a single column',
 		);
 	}
-	if (dialect?.trimValues && !settings.dialect.trimValues)
+	if (dialect?.trimValues && !settings.dialect.trimValues) {
 		findings.push('trimmed the spaces after it');
-	if (linesAboveHeader > 0)
+	}
+	if (linesAboveHeader > 0) {
 		findings.push(`skipped ${counted(linesAboveHeader, 'line')} above the header`);
+	}
 	if (spareFields > 0) findings.push('dropped the empty field at the end of each row');
 	return findings.join(', ');
 }

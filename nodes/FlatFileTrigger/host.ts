@@ -62,8 +62,9 @@ export class TriggerHost implements WatchHost {
 		try {
 			run = await done.promise;
 		} catch (error) {
-			if (/Cancel/.test((error as Error).constructor.name))
+			if (/Cancel/.test((error as Error).constructor.name)) {
 				return { status: 'failed', cause: messageOf(error) };
+			}
 			throw cannotWait(messageOf(error));
 		}
 		if (!run) throw cannotWait('it gave no outcome');

@@ -28,12 +28,13 @@ export async function groupItems<Target extends { path: string }>(
 		try {
 			const get = parametersOf(context, itemIndex);
 			const [folder, fileName] = [folderOf(get), asText(get<unknown>('fileName', ''))];
-			if (fileName.trim() === '')
+			if (fileName.trim() === '') {
 				throw new FlatFileError(
 					'settings',
 					"'File Name' is empty",
 					'Give a name such as orders.csv.',
 				);
+			}
 			const spelling = `${folder}\0${fileName}`;
 			const target = targets.get(spelling) ?? (await resolve(folder, fileName));
 			targets.set(spelling, target);
@@ -78,8 +79,9 @@ function parseRecords(value: unknown): DataRecord[] {
 	let problem = 'it holds something other than objects';
 	try {
 		const records = [typeof value === 'string' ? JSON.parse(value) : value].flat();
-		if (records.every((record) => typeof record === 'object' && record && !Array.isArray(record)))
+		if (records.every((record) => typeof record === 'object' && record && !Array.isArray(record))) {
 			return records;
+		}
 	} catch (error) {
 		problem = messageOf(error);
 	}

@@ -49,10 +49,11 @@ export async function write(context: IExecuteFunctions): Promise<INodeExecutionD
 	const run = new WriteRun(context);
 	const location = asText(context.getNodeParameter('location', 0));
 	if (location === 'binary') await run.attachFiles();
-	else
+	else {
 		await withStore(context, location, context.getExecutionCancelSignal(), (store) =>
 			run.storeFiles(store),
 		);
+	}
 	return [run.output];
 }
 
@@ -244,8 +245,9 @@ class WriteRun {
 	private fail(error: unknown, itemIndexes: number[]): void {
 		const culprit = (error instanceof ItemError ? error.itemIndex : undefined) ?? itemIndexes[0];
 		const failed = failedItem(this.context, error, culprit);
-		for (const item of itemIndexes)
+		for (const item of itemIndexes) {
 			this.output.push({ ...failed, json: { ...failed.json }, pairedItem: { item } });
+		}
 		this.memory.hasFailed = true;
 	}
 }

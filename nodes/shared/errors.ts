@@ -8,8 +8,9 @@ import { FlatFileError, messageOf } from '../../lib/errors';
 
 export function nodeError(node: INode, error: unknown, itemIndex?: number): NodeOperationError {
 	if (error instanceof NodeOperationError) return error;
-	if (!(error instanceof FlatFileError))
+	if (!(error instanceof FlatFileError)) {
 		return new NodeOperationError(node, error as Error, { itemIndex });
+	}
 	const converted = new NodeOperationError(node, error.message, {
 		description: error.advice,
 		itemIndex,

@@ -41,8 +41,9 @@ export function hasFailedAfter(context: IExecuteFunctions, nodeName: string): bo
 		const hasFailed = ({ error, data }: ITaskData): boolean => {
 			const outputs = data?.main ?? [];
 			if (error) return true;
-			if (onError !== 'continueErrorOutput')
+			if (onError !== 'continueErrorOutput') {
 				return outputs.some((items) => items?.some(isErrorItem));
+			}
 			return outputs.length > 1 && Boolean(outputs.at(-1)?.length);
 		};
 		const goesOn = onError ? onError !== 'stopWorkflow' : continueOnFail;

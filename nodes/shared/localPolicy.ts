@@ -68,8 +68,9 @@ export function localPolicy(
 	const isBlocked = (path: string): boolean => {
 		const holds = (folder: string): boolean =>
 			resolve(path) === folder || resolve(path).startsWith(folder + sep);
-		if (own.some(holds) || patterns.some((pattern) => pattern.test(path.replaceAll('\\', '/'))))
+		if (own.some(holds) || patterns.some((pattern) => pattern.test(path.replaceAll('\\', '/')))) {
 			return true;
+		}
 		return allowed.length > 0 && !allowed.some(holds);
 	};
 	return {

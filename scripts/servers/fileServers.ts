@@ -105,8 +105,9 @@ async function vsftpd(
 		'anon_mkdir_write_enable',
 		'anon_other_write_enable',
 	];
-	if (security !== 'none')
+	if (security !== 'none') {
 		on.push('ssl_enable', 'allow_anon_ssl', 'force_anon_data_ssl', 'force_anon_logins_ssl');
+	}
 	if (security === 'implicit') on.push('implicit_ssl');
 	const off = ['seccomp_sandbox', 'isolate', 'isolate_network', 'anon_world_readable_only'];
 	const values = {

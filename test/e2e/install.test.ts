@@ -12,8 +12,9 @@ describe('installed from a git URL', () => {
 			// A repository of the working tree, so that uncommitted changes are tested too.
 			const repository = scratch();
 			const names = (await run('git', ['ls-files', '-co', '--exclude-standard', '-z'])).split('\0');
-			for (const name of names.filter((each) => existsSync(each)))
+			for (const name of names.filter((each) => existsSync(each))) {
 				cpSync(name, `${repository}/${name}`);
+			}
 			const git = (...args) =>
 				run('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], {
 					cwd: repository,

@@ -424,12 +424,13 @@ test("local files are refused exactly where n8n's own node refuses them", async 
 			],
 			[start(), postProcess({ files: 'byName', folder, fileName: 'w*', postProcessing: 'delete' })],
 		];
-		for (const nodes of attempts)
+		for (const nodes of attempts) {
 			expect([folder, nodes.at(-1).name, await succeeds(...nodes)]).toEqual([
 				folder,
 				nodes.at(-1).name,
 				own,
 			]);
+		}
 		verdicts.push(own);
 	}
 	expect(verdicts).toEqual([true, true, true, false, false, false, false]);
@@ -575,13 +576,15 @@ describe.each(['examples', 'test/fixtures/0.1.0/workflows'])('the workflows in %
 	const withCredential = async (name, server) => {
 		const draft = load(name);
 		const { location, credentials } = await n8n.reach(server);
-		for (const each of draft.nodes)
+		for (const each of draft.nodes) {
 			if (each.parameters.location === location) each.credentials = credentials;
+		}
 		return draft;
 	};
 	beforeEach(() => {
-		for (const name of ['orders', 'totals', 'payments', 'rejected'])
+		for (const name of ['orders', 'totals', 'payments', 'rejected']) {
 			rmSync(`${n8n.files}/${name}`, { recursive: true, force: true });
+		}
 		cpSync('examples/files', n8n.files, { recursive: true });
 	});
 

@@ -19,8 +19,9 @@ afterAll(async () => {
 test('two workers share the batches, and append to one file without a clash', async () => {
 	const { userFolder, files } = n8n;
 	const env = { ...servers.env, N8N_CONCURRENCY_PRODUCTION_LIMIT: '2' };
-	while (workers.length < 2)
+	while (workers.length < 2) {
 		workers.push(await startN8n({ userFolder, files, env, role: 'worker' }));
+	}
 	const [disk, sink] = [n8n.folder({ 'a.csv': numberedRows(30 * BATCH) }), n8n.folder()];
 	const watcher = watching(disk, { options: { concurrency: 4 } });
 	const id = await n8n.publish(

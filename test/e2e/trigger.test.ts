@@ -58,13 +58,14 @@ describe('on local disk, FTPS and SFTP', () => {
 				published.map((id) => n8n.client.unpublish(id).then(() => n8n.client.publish(id))),
 			);
 		const restart = () => n8n.daemon.stop('SIGTERM').then(() => n8n.daemon.start());
-		for (const place of all)
+		for (const place of all) {
 			await publish(
 				recording(
 					place.watcher({ postProcessing: kept.includes(place) ? 'none' : 'move' }),
 					place.sink,
 				),
 			);
+		}
 		await batches(all, 2);
 		await republish();
 		await batches(all, 6);
@@ -105,13 +106,14 @@ describe('on local disk, FTPS and SFTP', () => {
 		const rows = numberedRows(3 * BATCH);
 		const all = await places({ 'a.csv': rows, 'b.csv': numberedRows(1) });
 		const failing = () => set('Check', 'ok', `={{ $json.id < ${BATCH} ? 1 : "no" }}`);
-		for (const place of all)
+		for (const place of all) {
 			await publish(
 				workflow([
 					place.watcher({ postProcessing: 'delete', options: { maxAttempts: 2 } }),
 					failing(),
 				]),
 			);
+		}
 		for (const [index, place] of all.entries()) {
 			await until('the next file', () => !existsSync(`${place.disk}/b.csv`));
 			await archive(place, 'a-Failure.csv');
@@ -133,8 +135,9 @@ describe('on local disk, FTPS and SFTP', () => {
 			uploaded++;
 		}, 100);
 		try {
-			for (const place of all)
+			for (const place of all) {
 				await publish(recording(place.watcher({ options: { stableSeconds: 2 } }), place.sink));
+			}
 			await sleep(6000);
 		} finally {
 			clearInterval(upload);
@@ -150,10 +153,11 @@ describe('on local disk, FTPS and SFTP', () => {
 		const all = await places(
 			Object.fromEntries(upTo(24).map((id) => [`${id}.csv`, `id\n${id}\n`])),
 		);
-		for (const place of all)
+		for (const place of all) {
 			await Promise.all(
 				['one', 'two'].map((name) => publish(recording(place.watcher(), `${place.sink}/${name}`))),
 			);
+		}
 		for (const place of all) {
 			await archive(place, '23-Success.csv');
 			const shares = ['one', 'two'].map((name) => idsIn(`${place.sink}/${name}`));

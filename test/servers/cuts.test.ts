@@ -88,9 +88,9 @@ describe.each([
 		sweep(
 			(store, file) => appendWhole(store, file.path, content(ROWS), file.size),
 			({ error, files }) => {
-				if (/could not be undone/.test(error?.message))
+				if (/could not be undone/.test(error?.message)) {
 					expect(files['a.csv'].startsWith(ROWS)).toBe(true);
-				else expect(files['a.csv']).toBe(error ? ROWS : ROWS + ROWS);
+				} else expect(files['a.csv']).toBe(error ? ROWS : ROWS + ROWS);
 			},
 		));
 

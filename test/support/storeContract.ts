@@ -225,10 +225,12 @@ export function storeContract(place, { showsLinks = true, oddNames = [] } = {}) 
 		for (const access of ['readOnly', 'writeOnly']) {
 			const via = withAccess(store, access);
 			const refusal = /The credential is (read|write)-only/;
-			for (const action of ['move', 'delete'])
+			for (const action of ['move', 'delete']) {
 				expect(await failure(move(file, { ...MOVE, action }, via))).toMatch(refusal);
-			for (const ifExists of ['overwrite', 'append'])
+			}
+			for (const ifExists of ['overwrite', 'append']) {
 				expect(await failure(write('a.csv', ifExists, [{ x: 1 }], via))).toMatch(refusal);
+			}
 		}
 		expect(await text(withAccess(store, 'readOnly').read(file.path))).toBe('x\n');
 		await write('new/b.csv', 'overwrite', [{ x: 1 }], withAccess(store, 'writeOnly'));

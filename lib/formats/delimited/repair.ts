@@ -34,7 +34,11 @@ export class LineRepair {
 	}
 
 	/** A qualifier glued to the text of the next field shows where a delimiter was lost. */
-	restoreDelimiter(line: string, expected: number | undefined): string[] | undefined {
+	restoreDelimiter(
+		line: string,
+		expected: number | undefined,
+		fitsAsItIs = false,
+	): string[] | undefined {
 		const { qualifier, delimiter } = this.dialect;
 		if (!qualifier || !delimiter || /[\r\n]/.test(line)) return undefined;
 		const endsField = (text: string): boolean =>
@@ -46,7 +50,9 @@ export class LineRepair {
 		for (let opens = true; at >= 0 && tried < INSERTIONS_TRIED; opens = !opens) {
 			const cut = opens ? at : at + qualifier.length;
 			const [before, after] = [line.slice(0, cut), line.slice(cut)];
-			if (opens ? !opensField(before) : !endsField(after)) {
+			// In a line that fits, a qualifier after a digit is an inch mark.
+			const isInchMark = fitsAsItIs && /\d/.test(line.charAt(at - 1));
+			if (!isInchMark && (opens ? !opensField(before) : !endsField(after))) {
 				tried++;
 				const cells = this.strict.splitLine(before + delimiter + after);
 				if (cells && cells.length === expected) return cells;

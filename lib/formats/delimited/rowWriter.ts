@@ -64,8 +64,9 @@ export class DelimitedRowWriter {
 	/** A first cell that would make its row read as empty or as a comment needs qualifiers. */
 	guardRowStart(row: string, firstCell: string): string | Mismatch {
 		const { qualifier, delimiter, commentMarker } = this.dialect;
-		if (firstCell !== '' && firstCell.charCodeAt(0) === 0xfeff)
+		if (firstCell !== '' && firstCell.charCodeAt(0) === 0xfeff) {
 			return unprotected('starts with a byte order mark');
+		}
 		const isComment = commentMarker !== '' && row.startsWith(commentMarker);
 		if (!isComment && (firstCell.trim() !== '' || row.replaceAll(delimiter, '').trim() !== '')) {
 			return row;
@@ -79,8 +80,9 @@ export class DelimitedRowWriter {
 
 	private protect(value: string, qualified: boolean, onlyQualified = false): string | Mismatch {
 		const { qualifier, delimiter, delimiterEscape } = this.dialect;
-		if (qualifier !== '' && !this.proofReader)
+		if (qualifier !== '' && !this.proofReader) {
 			return qualifier + this.inside.add(value) + qualifier;
+		}
 		const spellings: string[] = [];
 		if (qualifier !== '') spellings.push(qualifier + this.inside.add(value) + qualifier);
 		const bareWorks =

@@ -40,8 +40,9 @@ export function sampleRows(
 			headerRows + (scanner.consumed > SAMPLE_LENGTH ? FEWEST_ROWS : SAMPLE_ROWS)
 		) {
 			if (scanner.consumed > MEBIBYTE && rows.length > headerRows) break;
-			if (scanner.consumed > MAX_RECORD_LENGTH && rows.length < Math.max(1, headerRows))
+			if (scanner.consumed > MAX_RECORD_LENGTH && rows.length < Math.max(1, headerRows)) {
 				throw noTable();
+			}
 			if (scanner.consumed > MAX_RECORD_LENGTH) break;
 			const found = scanner.next();
 			if (found === 'none') return ended ? rows : undefined;

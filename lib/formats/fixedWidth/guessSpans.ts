@@ -9,8 +9,9 @@ export function guessSpans(lines: string[], hasHeader: boolean, ruler: Ruler): S
 	for (const line of lines) {
 		let position = 0;
 		for (const character of line) {
-			for (let left = ruler.width(character); left > 0; left--)
+			for (let left = ruler.width(character); left > 0; left--) {
 				used[position++] ||= character !== ' ';
+			}
 		}
 	}
 	const first = used.indexOf(true);

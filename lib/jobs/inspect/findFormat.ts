@@ -81,8 +81,9 @@ async function asFixedWidth(
 	if (
 		onlyIfAligned &&
 		!(canAlign && texts.length > 1 && texts.some((text) => /\S {2,}\S/.test(text)))
-	)
+	) {
 		return undefined;
+	}
 	if (!canAlign || texts.length === 0) return settings;
 
 	const ruler = rulerOf(settings);

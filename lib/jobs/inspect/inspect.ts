@@ -1,6 +1,6 @@
 import { ignoring } from '../../errors';
 import { type DataRecord, type FieldDefinition, completeField } from '../../fields/layout';
-import { ColumnProfile } from '../../fields/propose';
+import { ColumnProfile, typeCandidates } from '../../fields/propose';
 import { mostCommon } from '../../formats/cells';
 import type { Mismatch } from '../../mismatch';
 import type { Pacer } from '../../pacer';
@@ -34,7 +34,8 @@ export async function inspect(
 	const found = await findFormat(source, { ...given, ...untyped }, pacer);
 	const { names } = await firstRecords(source, found, pacer, 0);
 	const marks = given.spelling.decimalMark === '.' ? ['.', ','] : [given.spelling.decimalMark];
-	const profiles = names.map(() => new ColumnProfile(given.spelling, marks));
+	const candidates = typeCandidates(given.spelling, marks);
+	const profiles = names.map(() => new ColumnProfile(candidates));
 	const spans = found.layout.fields;
 	const ruler = spans.length > 0 ? rulerOf(found) : undefined;
 	const lastWidths = new Map<number, number>();
@@ -44,8 +45,9 @@ export async function inspect(
 	const budget = new RunBudget(maxMegabytes);
 	const sink = {
 		record(record: DataRecord): void {
-			for (let column = 0; column < names.length; column++)
+			for (let column = 0; column < names.length; column++) {
 				profiles[column].add(record[names[column]]);
+			}
 			if (!ruler) return;
 			const width = ruler.width((record[names.at(-1)!] as string | null) ?? '');
 			lastWidths.set(width, (lastWidths.get(width) ?? 0) + 1);

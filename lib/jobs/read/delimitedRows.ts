@@ -86,13 +86,13 @@ class DelimitedRows implements Rows {
 		const positional = (fields: Field[], type?: string): Shape =>
 			new Shape(recordBuilder(byPosition(fields), spelling, this.strict, type), fields.length);
 
-		if (this.hasTypes)
+		if (this.hasTypes) {
 			this.shapes = layout.recordTypes.map((type) => positional(type.fields, type.name));
-		else if (layout.fields.length === 0) {
+		} else if (layout.fields.length === 0) {
 			this.shapes = [positional(table.names.map((name) => completeField({ name }, false)))];
-		} else if (!settings.hasHeader || table.names.length === 0)
+		} else if (!settings.hasHeader || table.names.length === 0) {
 			this.shapes = [positional(layout.fields)];
-		else this.shapes = [this.underHeader(layout.fields)];
+		} else this.shapes = [this.underHeader(layout.fields)];
 		this.names = this.hasTypes ? [TYPE_KEY] : this.shapes[0].builder.names;
 	}
 
@@ -105,15 +105,17 @@ class DelimitedRows implements Rows {
 			const { values, count } = scanner;
 			if (this.watchesOddRows && count >= shape.width) {
 				if (repeatsHeader(values, this.table.names)) return REPEATED_HEADER;
-				if (this.settings.skipFooterLines === undefined && looksLikeTotal(values, count))
+				if (this.settings.skipFooterLines === undefined && looksLikeTotal(values, count)) {
 					this.mismatchIfLast = TOTAL_ROW;
+				}
 			}
 			const isOrdinary =
 				count === shape.width && this.spareFields === 0 && (this.strict || !scanner.hasStray);
 			if (isOrdinary) return shape.builder.build(values);
 		}
-		if (found === 'blank' && (!this.settings.keepEmptyRows || scanner.count === 1))
+		if (found === 'blank' && (!this.settings.keepEmptyRows || scanner.count === 1)) {
 			return undefined;
+		}
 		if (found !== 'broken') return this.fit(scanner.values, scanner.count, true);
 		if (!this.repair) return BROKEN_QUALIFIER;
 		const rough = this.hasTypes ? this.repair.repair(scanner.raw, undefined) : [];
@@ -163,7 +165,7 @@ class DelimitedRows implements Rows {
 		if (!fits && !this.repair) return wrongCount(lostOne ? count - 1 : count, width);
 		if (this.repair && (!fits || this.scanner.hasStray)) {
 			const cells =
-				mayRestore && this.repair.restoreDelimiter(this.scanner.raw, width + spareFields);
+				mayRestore && this.repair.restoreDelimiter(this.scanner.raw, width + spareFields, fits);
 			if (cells) return this.fit(cells, cells.length, false);
 		}
 		const record = shape.builder.build(
@@ -172,8 +174,9 @@ class DelimitedRows implements Rows {
 				: values,
 		);
 		if (record instanceof Mismatch) return record;
-		for (let column = width; column < count; column++)
+		for (let column = width; column < count; column++) {
 			record[shape.surplusName(column)] = values[column];
+		}
 		return record;
 	}
 }

@@ -36,8 +36,9 @@ export function findHead(
 	const defined = settings.layout.fields;
 	const wholeLine = completeField({ name: positionalName(0), trim: 'none' }, true);
 	const headless = { isGuessed: false, firstDataLine: firstLine, linesAboveHeader: 0 };
-	if (!settings.hasHeader)
+	if (!settings.hasHeader) {
 		return { ...headless, fields: defined.length > 0 ? defined : [wholeLine] };
+	}
 
 	const lines = sampleLines(start, ended, firstLine, settings, ruler);
 	if (!lines) return undefined;

@@ -59,11 +59,13 @@ class FixedWidthRows implements Rows {
 		const ruler = scanner.isEven ? undefined : this.ruler;
 		const width = ruler ? ruler.width(record) : record.length;
 		const shape = this.shapeOf(record, ruler);
-		if (found === 'blank' && !(this.settings.keepEmptyRows && width === shape?.length))
+		if (found === 'blank' && !(this.settings.keepEmptyRows && width === shape?.length)) {
 			return undefined;
+		}
 		if (!shape) return strict ? NO_RECORD_TYPE : { [TYPE_KEY]: null, [positionalName(0)]: record };
-		if (strict && width !== shape.length && shape.length !== Infinity)
+		if (strict && width !== shape.length && shape.length !== Infinity) {
 			return this.wrongLength(width, shape);
+		}
 
 		const count = shape.spans.length;
 		let torn = cutRecord(record, shape.spans, values, ruler);

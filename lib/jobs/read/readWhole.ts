@@ -75,7 +75,8 @@ export async function readWhole(
 			tally.rejected,
 		);
 	});
-	if (tally.firstRejection && !collector.rejection)
+	if (tally.firstRejection && !collector.rejection) {
 		throw rejectionError(tally.firstRejection, tally.rejected);
+	}
 	return { ...tally, ...summary };
 }

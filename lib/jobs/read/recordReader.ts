@@ -79,8 +79,9 @@ export class RecordReader {
 	/** A file without line ends is one line, and skipping that would drop every record. */
 	private assertLinesWereSkipped(): void {
 		const { recordLength = Infinity, skipLines = 0, skipFooterLines = 0 } = this.settings;
-		if (this.window.withheld <= Math.max(1, skipLines + skipFooterLines) * (recordLength + 2))
+		if (this.window.withheld <= Math.max(1, skipLines + skipFooterLines) * (recordLength + 2)) {
 			return;
+		}
 		throw new FlatFileError(
 			'content',
 			'the file has no line ends, so skipping a line would skip all of it',
@@ -113,13 +114,14 @@ export class RecordReader {
 				return false;
 			} else if (record instanceof Mismatch) sink.reject(record, scanner.rowLine, scanner.raw);
 			else if (!rows.mismatchIfLast) sink.record(record, scanner.rowLine);
-			else
+			else {
 				this.held = {
 					record,
 					line: scanner.rowLine,
 					raw: scanner.raw,
 					ifLast: rows.mismatchIfLast,
 				};
+			}
 		}
 		return true;
 	}

@@ -25,10 +25,12 @@ export class RunBudget {
 		this.records += count;
 		this.values += count * fieldsEach;
 		const fewer = "set 'Max Files' or 'Max Records'";
-		if (this.records > MAX_RECORDS_PER_RUN)
+		if (this.records > MAX_RECORDS_PER_RUN) {
 			throw overLimit(counted(MAX_RECORDS_PER_RUN, 'record'), fewer);
-		if (this.values > MAX_VALUES_PER_RUN)
+		}
+		if (this.values > MAX_VALUES_PER_RUN) {
 			throw overLimit(counted(MAX_VALUES_PER_RUN, 'value'), fewer);
+		}
 	}
 }
 

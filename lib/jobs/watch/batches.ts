@@ -41,8 +41,9 @@ export async function readBatches(
 	});
 	let batch = empty(progress.batches + 1, 1);
 	if (settings.format === 'binary') {
-		if (!isDelivered(done, 1))
+		if (!isDelivered(done, 1)) {
 			await send({ ...batch, binary: source, isLast: true, endsOpen: true });
+		}
 		return;
 	}
 

@@ -105,10 +105,11 @@ export class Claim {
 		const entries = await this.store.list(this.path);
 		if (entries.some(isPlainEntry)) return;
 		for (const { name } of entries) {
-			if (isOwnName(name))
+			if (isOwnName(name)) {
 				await this.store
 					.remove(posix.join(this.path, posix.basename(name)))
 					.catch(ignoring('missing'));
+			}
 		}
 		await this.store.removeFolder(this.path);
 	}

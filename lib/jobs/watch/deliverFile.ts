@@ -64,8 +64,9 @@ export async function deliverFile(
 		if (store.id === LOCAL_STORE_ID) await readAll(storedSource(store, file));
 		else await withSpool(store, file, spooling, readAll);
 	} catch (error) {
-		if (!(error instanceof AttemptsSpent) && !isKind(error, 'content', 'limit', 'settings'))
+		if (!(error instanceof AttemptsSpent) && !isKind(error, 'content', 'limit', 'settings')) {
 			throw error;
+		}
 		// Half a character or half a gzip stream may only mean that the rest is still coming.
 		await assertUnchanged(store, file);
 		fault = error;

@@ -143,8 +143,9 @@ export class Round {
 			const { name, size, modifiedAt } = progress;
 			const file = { name, size, modifiedAt, path: claim.filePath };
 			const save = this.saver(claim.path, progress, claim);
-			if (!progress.outcome)
+			if (!progress.outcome) {
 				await deliverFile(host, settings, { store, file, progress, save, signal });
+			}
 			await claim.renew(settings.owner);
 			await this.finish(file, progress);
 		} finally {
@@ -157,8 +158,9 @@ export class Round {
 	private async finish(file: FoundFile, progress: Progress): Promise<void> {
 		const { settings, ledger } = this.context;
 		const beforeMove = async (target: string): Promise<void> => {
-			if (this.matches(posix.relative(this.folder.path, target)))
+			if (this.matches(posix.relative(this.folder.path, target))) {
 				await ledger.set(this.keyOf(target), progress);
+			}
 			if (progress.outcome === 'Success') return;
 			await writeWhole(
 				this.store,

@@ -80,13 +80,15 @@ export class Watcher {
 			try {
 				await work();
 			} catch (error) {
-				if (signal.aborted || isKind(error, 'connection', 'timeout', 'login', 'untrusted'))
+				if (signal.aborted || isKind(error, 'connection', 'timeout', 'login', 'untrusted')) {
 					throw error;
+				}
 				// A cut wait carries the reason for cutting it as its cause.
 				const reason = (error as Error).name === 'AbortError' ? (error as Error).cause : error;
 				if (isKind(reason, 'changed')) return host.log(reason.message);
-				if (!this.troubles.has(subject) && !this.troubles.has(messageOf(reason)))
+				if (!this.troubles.has(subject) && !this.troubles.has(messageOf(reason))) {
 					host.report(reason);
+				}
 				troubles.add(subject).add(messageOf(reason));
 			}
 		};

@@ -79,9 +79,11 @@ export class DelimitedEncoder implements RecordEncoder {
 		let column = 0;
 		// Walking an object's own keys is several times faster than looking each one up.
 		if (this.isInOrder) for (const key in record) values[column++] = record[key];
-		else
-			for (const { key } of cells)
+		else {
+			for (const { key } of cells) {
 				values[column++] = key === undefined ? undefined : valueOf(record, key);
+			}
+		}
 		return this.join(cells, values, cells.length === 1);
 	}
 

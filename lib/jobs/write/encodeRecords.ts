@@ -16,6 +16,8 @@ import { TextContentEncoder } from './textContentEncoder';
 
 /** Small enough for the pieces of a block to die young. */
 const BLOCK_LENGTH = 32 * 1024;
+/** Few enough not to hold the event loop, even if each has dates to format. */
+const BLOCK_RECORDS = 500;
 
 export interface Records {
 	records: DataRecord[];
@@ -115,11 +117,16 @@ function nextBlock(
 ): { text: string; end: number; mismatch?: Mismatch } {
 	let text = '';
 	let end = from;
-	for (; end < records.length && text.length < BLOCK_LENGTH; end++) {
+	for (
+		;
+		end < Math.min(records.length, from + BLOCK_RECORDS) && text.length < BLOCK_LENGTH;
+		end++
+	) {
 		const line = encoder.line(records[end]);
 		if (typeof line !== 'string') return { text, end, mismatch: line };
-		if (line.length > MAX_RECORD_LENGTH && !(encoder instanceof TextContentEncoder))
+		if (line.length > MAX_RECORD_LENGTH && !(encoder instanceof TextContentEncoder)) {
 			return { text, end, mismatch: TOO_LONG };
+		}
 		text += line + afterEach;
 	}
 	return { text, end };

@@ -31,8 +31,9 @@ export async function examineExisting(
 	const chunks = isPacked(path)
 		? unpacked(source)
 		: store.read(path, Math.max(0, size - EDGE_BYTES));
-	for await (const chunk of chunks)
+	for await (const chunk of chunks) {
 		tail = Buffer.concat([tail, chunk.subarray(-EDGE_BYTES)]).subarray(-EDGE_BYTES);
+	}
 	if (tail.length === 0) return undefined;
 	const endsIn = (text: string): boolean => {
 		const bytes = encodeText(text, encoding);

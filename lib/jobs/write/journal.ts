@@ -38,8 +38,9 @@ export class Journal {
 			await mkdir(this.folder, { recursive: true });
 			// The line break in front ends whatever a crash left unfinished.
 			await appendFile(this.path, `\n${JSON.stringify({ version: 1, ...file })}`);
-			if ((await stat(this.path)).size > ROTATE_AT_BYTES)
+			if ((await stat(this.path)).size > ROTATE_AT_BYTES) {
 				await rename(this.path, `${this.path}.old`);
+			}
 		});
 	}
 

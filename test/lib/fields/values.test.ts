@@ -89,8 +89,9 @@ test.each([
 	],
 ])('reads %s with %j', async (type, parameters, expected) => {
 	const actual = {};
-	for (const text of Object.keys(expected))
+	for (const text of Object.keys(expected)) {
 		actual[text] = await readOne(text, { type }, parameters);
+	}
 	expect(actual).toEqual(expected);
 });
 

@@ -103,8 +103,9 @@ test('random layouts and values go there and back, across encodings and width un
 					options,
 				};
 				const bytes = await write(file.records, parameters);
-				if (widthUnit === 'bytes' && lineEnding === 'none')
+				if (widthUnit === 'bytes' && lineEnding === 'none') {
 					expect(bytes).toHaveLength(file.length * file.records.length);
+				}
 				expect((await read(bytes, parameters, { stop: true, sizes: [size] })).records).toEqual(
 					file.records,
 				);

@@ -114,8 +114,9 @@ describe('the journal', () => {
 	test('is bounded, newest first, and lists a file once', async () => {
 		const folder = scratch();
 		const journal = new Journal(folder, 'w');
-		for (let index = 0; index < 1500; index++)
+		for (let index = 0; index < 1500; index++) {
 			await journal.add({ path: `/${index}`, location: 'local', file: 'x'.repeat(1000) });
+		}
 		await journal.add({ path: '/1498', location: 'local' });
 		expect((await journal.list()).slice(0, 3).map(({ path }) => path)).toEqual([
 			'/1498',

@@ -290,8 +290,9 @@ test('the ledger forgets a file only after a week away', async () => {
 		[6, ['key']],
 		[8, []],
 		[14, []],
-	])
+	]) {
 		await ledger.prune(new Set(present), days * day);
+	}
 	expect((await Ledger.open(folder)).get('key')).toBeDefined();
 	await ledger.prune(new Set(), 16 * day);
 	expect(readdirSync(folder)).toEqual([]);

@@ -35,8 +35,9 @@ test('nothing outside the allowed folder is read, written, moved or deleted', as
 			() => store.remove(path),
 			() => makeFolders(store, `${path}.d/e`),
 		];
-		for (const attempt of attempts)
+		for (const attempt of attempts) {
 			expect(await failure(attempt)).toMatch(/is not allowed.*N8N_RESTRICT_FILE_ACCESS_TO/);
+		}
 	}
 	expect(await failure(store.append(`${allowed}/dangling`, content('x')))).toMatch(
 		/Permission denied/,
