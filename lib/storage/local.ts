@@ -62,10 +62,10 @@ export class LocalStore implements Store {
 		};
 	}
 
-	async *read(path: string, start = 0): AsyncGenerator<Buffer> {
+	async *read(path: string, start = 0, isTransient = false): AsyncGenerator<Buffer> {
 		const handle = await this.open(path, O_RDONLY);
 		try {
-			yield* readHandle(handle, start);
+			yield* readHandle(handle, start, isTransient);
 		} catch (error) {
 			throw translate(error, path);
 		} finally {
@@ -157,12 +157,20 @@ export class LocalStore implements Store {
 }
 
 /** Reads one chunk ahead, so that the disk works while the last one is parsed. */
-export async function* readHandle(handle: fs.FileHandle, start: number): AsyncGenerator<Buffer> {
+export async function* readHandle(
+	handle: fs.FileHandle,
+	start: number,
+	isTransient = false,
+): AsyncGenerator<Buffer> {
 	const { size } = await handle.stat();
+	// Three are in use: the one being filled, the one being parsed, and the one a decoder looks back at.
+	const used: Buffer[] = [];
 	const readAt = async (position: number): Promise<Buffer> => {
-		const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(CHUNK_BYTES, size - position)));
-		if (buffer.length === 0) return buffer;
-		return buffer.subarray(0, (await handle.read(buffer, 0, buffer.length, position)).bytesRead);
+		const length = Math.min(CHUNK_BYTES, size - position);
+		if (length <= 0) return Buffer.alloc(0);
+		const buffer = used.length === 3 ? used.shift()! : Buffer.allocUnsafe(length);
+		if (isTransient) used.push(buffer);
+		return buffer.subarray(0, (await handle.read(buffer, 0, length, position)).bytesRead);
 	};
 	for (let position = start, ahead = readAt(position); ;) {
 		const chunk = await ahead;

@@ -35,8 +35,11 @@ export interface Store {
 	list(folder: string): Promise<Entry[]>;
 	/** Undefined if nothing is there. */
 	stat(path: string): Promise<Stat | undefined>;
-	/** Ends without an error only if the server says that it sent everything. */
-	read(path: string, start?: number): AsyncIterable<Buffer>;
+	/**
+	 * Ends without an error only if the server says that it sent everything. A caller that keeps no
+	 * chunk says `isTransient`, and the store may then use their memory again.
+	 */
+	read(path: string, start?: number, isTransient?: boolean): AsyncIterable<Buffer>;
 	/** Resolves to the number of bytes sent. */
 	write(path: string, content: Content): Promise<number>;
 	append(path: string, content: Content): Promise<number>;

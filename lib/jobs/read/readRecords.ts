@@ -21,8 +21,8 @@ const VALUES_PER_STEP = 2048;
 
 export interface Source {
 	name: string;
-	/** The bytes as stored. It throws at their end if they are not the whole file. */
-	chunks(): Chunks;
+	/** The bytes, as `Store.read` gives them. It throws at their end if they are not the whole file. */
+	chunks(isTransient?: boolean): Chunks;
 }
 
 export interface ReadControl {
@@ -129,7 +129,7 @@ function rowsOpener(settings: ReadSettings, file: string): RowsOpener {
 }
 
 export function unpacked(source: Source): Chunks {
-	return isPacked(source.name) ? gunzipped(source.chunks()) : source.chunks();
+	return isPacked(source.name) ? gunzipped(source.chunks()) : source.chunks(true);
 }
 
 async function* gunzipped(chunks: Chunks): AsyncGenerator<Buffer> {

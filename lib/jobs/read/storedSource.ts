@@ -8,13 +8,13 @@ import type { Source } from './readRecords';
 export function storedSource(
 	store: Store,
 	file: FoundFile,
-	read = (): Chunks => store.read(file.path),
+	read = (isTransient?: boolean): Chunks => store.read(file.path, 0, isTransient),
 ): Source {
 	return {
 		name: file.name,
-		async *chunks() {
+		async *chunks(isTransient) {
 			let bytes = 0;
-			yield* observed(read(), (count) => (bytes += count));
+			yield* observed(read(isTransient), (count) => (bytes += count));
 			await assertUnchanged(store, file);
 			if (bytes !== file.size) {
 				throw fault.connection(store.id, `${bytes} of ${file.size} bytes of ${file.name} arrived`);

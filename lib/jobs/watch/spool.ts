@@ -42,7 +42,7 @@ export async function withSpool<T>(
 				throw codeOf(error) === 'ENOSPC' ? fault.diskFull(`a local copy of ${file.name}`) : error;
 			});
 		}
-		return await use(storedSource(store, file, () => readHandle(spool, 0)));
+		return await use(storedSource(store, file, (isTransient) => readHandle(spool, 0, isTransient)));
 	} finally {
 		await spool.close();
 	}

@@ -1,11 +1,12 @@
 import { chmodSync, statSync, symlinkSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
+import { storedSource } from '../../../lib/jobs/read/storedSource';
 import { findFiles } from '../../../lib/storage/findFiles';
 import { Folder, makeFolders } from '../../../lib/storage/folder';
 import { nameMatcher } from '../../../lib/storage/pattern';
 import { appendWhole, writeWhole } from '../../../lib/storage/place';
 import { localStore, scratch, tree } from '../../support/disk';
-import { failure } from '../../support/inMemory';
+import { failure, read, write } from '../../support/inMemory';
 import { content, storeContract } from '../../support/storeContract';
 
 const root = scratch();
@@ -46,6 +47,21 @@ test('nothing outside the allowed folder is read, written, moved or deleted', as
 		await findFiles(await Folder.open(store, ''), { pattern: '*', recursive: true }),
 	).toMatchObject([{ name: 'a.csv' }]);
 	expect(tree(outside)).toEqual({ 'b.csv': 'b' });
+});
+
+test('characters survive the reuse of memory between chunks', async () => {
+	const records = Array.from({ length: 60_000 }, (_, id) => ({
+		id: String(id),
+		text: `東京😀${id}é`,
+	}));
+	for (const encoding of ['utf8', 'utf16le', 'gb18030']) {
+		const store = localStore(scratch({ a: await write(records, { encoding }) }));
+		const [file] = await findFiles(await Folder.open(store, ''), { pattern: 'a' });
+		expect(
+			JSON.stringify((await read(storedSource(store, file), { encoding })).records) ===
+				JSON.stringify(records),
+		).toBe(true);
+	}
 });
 
 test('an allowed folder that does not exist yet is made', async () => {
