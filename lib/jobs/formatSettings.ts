@@ -48,6 +48,11 @@ export function rulerOf({ widthUnit, encoding }: FormatSettings): Ruler {
 	return new Ruler(widthUnit ?? 'characters', encoding);
 }
 
+/** Whether the whole file becomes a single record. */
+export function isWholeText({ format, splitLines }: ReadSettings): boolean {
+	return format === 'text' && !splitLines;
+}
+
 export function isPacked(name: string): boolean {
 	return /\.gz$/i.test(name);
 }

@@ -1,6 +1,6 @@
 import { Readable, pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { FlatFileError, codeOf, messageOf } from '../../errors';
+import { FlatFileError, codeOf, isKind, messageOf } from '../../errors';
 import { TextDecoding } from '../../formats/charset';
 import type { Dialect } from '../../formats/delimited/dialect';
 import { LineScanner } from '../../formats/lineScanner';
@@ -9,7 +9,7 @@ import { keepShapes } from '../../keepShapes';
 import { MEBIBYTE } from '../../limits';
 import type { Pacer } from '../../pacer';
 import type { Chunks } from '../../storage/store';
-import { type ReadSettings, isPacked } from '../formatSettings';
+import { type ReadSettings, isPacked, isWholeText } from '../formatSettings';
 import { delimitedRows } from './delimitedRows';
 import { fixedWidthRows } from './fixedWidthRows';
 import { RecordReader, type RecordSink, type RowsOpener, atLine } from './recordReader';
@@ -50,7 +50,7 @@ export async function readRecords(
 	control: ReadControl,
 ): Promise<ReadSummary> {
 	const { pacer } = control;
-	const isOneRecord = settings.format === 'text' && !settings.splitLines;
+	const isOneRecord = isWholeText(settings);
 	const reader = new RecordReader(settings, rowsOpener(settings, source.name));
 	const decoding = new TextDecoding(settings.encoding);
 	let content = '';
@@ -87,9 +87,7 @@ export async function readRecords(
 		}
 		if (!reader.isFull) await take(undefined);
 	} catch (error) {
-		const isAboutContent =
-			error instanceof FlatFileError && ['content', 'limit'].includes(error.kind);
-		throw isAboutContent ? error.inFile(source.name) : error;
+		throw isKind(error, 'content', 'limit') ? error.inFile(source.name) : error;
 	}
 	// Read to its end, the reader holds no more of the file than its last rows.
 	if (!reader.isFull) keepShapes(`${settings.format} reader`, reader);

@@ -1,7 +1,7 @@
 import { FlatFileError } from '../../errors';
 import { DEFAULT_MAX_MEGABYTES, MEBIBYTE } from '../../limits';
 import type { Pacer } from '../../pacer';
-import type { ReadSettings } from '../formatSettings';
+import { type ReadSettings, isWholeText } from '../formatSettings';
 import { type Source, readRecords } from '../read/readRecords';
 import { type FirstRejection, describeRejection, rejectionOf } from '../read/rejections';
 import { type LineRange, type Progress, isDelivered } from './progress';
@@ -47,6 +47,7 @@ export async function readBatches(
 		return;
 	}
 
+	const isOneText = isWholeText(settings);
 	const full: CutBatch[] = [];
 	let size = 0;
 	let bytes = 0;
@@ -87,11 +88,7 @@ export async function readBatches(
 			onStep: () => (full.length > 0 ? sendFull() : undefined),
 			onBytes(count) {
 				bytes += count;
-				if (
-					settings.format === 'text' &&
-					!settings.splitLines &&
-					bytes > DEFAULT_MAX_MEGABYTES * MEBIBYTE
-				) {
+				if (isOneText && bytes > DEFAULT_MAX_MEGABYTES * MEBIBYTE) {
 					throw new FlatFileError(
 						'limit',
 						`the text of one item is limited to ${DEFAULT_MAX_MEGABYTES} MiB`,
@@ -101,6 +98,6 @@ export async function readBatches(
 			},
 		},
 	);
-	const isOneText = settings.format === 'text' && !settings.splitLines;
+
 	if (size > 0) await send({ ...batch, isLast: true, endsOpen: isOneText || !endsInLineBreak });
 }
