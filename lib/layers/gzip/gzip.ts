@@ -5,6 +5,9 @@ import { MEBIBYTE } from '../../limits';
 import type { Chunks } from '../../storage/store';
 import type { Layer } from '../layer';
 
+/** With room for several chunks, zlib's thread goes on while the reader is busy. */
+const UNPACKING = { chunkSize: MEBIBYTE / 4, readableHighWaterMark: MEBIBYTE };
+
 export const gzip: Layer = {
 	endings: ['.gz'],
 	canAppend: true,
@@ -46,7 +49,7 @@ async function* upToPadding(
 	first: Buffer | undefined,
 	next: () => Promise<Buffer | undefined>,
 ): AsyncGenerator<Buffer, Buffer | undefined> {
-	const gunzip = createGunzip({ chunkSize: MEBIBYTE / 4 });
+	const gunzip = createGunzip(UNPACKING);
 	let last = first;
 	let fed = 0;
 	const feed = async (): Promise<void> => {
