@@ -3,7 +3,6 @@ import * as fixedWidth from '@evologi/fixed-width';
 import { csvFormat } from 'd3-dsv';
 import iconv from 'iconv-lite';
 import { type InferSchemaOpts, inferSchema, initParser } from 'udsv';
-import { Item } from '../nodes/shared/item';
 import type { Options } from '../nodes/shared/parameters';
 import { ORDER_TYPES, ORDER_WIDTHS, type Row, type Shape, csvOf, qualified, rowsOf } from './data';
 import { packRead, packWrite } from './pack';
@@ -12,7 +11,7 @@ import type { Scenario } from './contest';
 const ORDERS = 100_000;
 const orders = (count = ORDERS): Iterable<Row> => rowsOf('orders', count);
 const asItems = (records: object[], pairedItem = { item: 0 }): object[] =>
-	records.map((json) => new Item(json, pairedItem));
+	records.map((json) => ({ json, pairedItem }));
 
 interface Reading {
 	parameters?: Options;

@@ -9,7 +9,6 @@ import { GIBIBYTE } from '../lib/layers/limits';
 import { withUnwrapped } from '../lib/layers/unwrap';
 import { Pacer } from '../lib/pacer';
 import { readSettings, writeSettings } from '../nodes/shared/settings/formatSettings';
-import { Item } from '../nodes/shared/item';
 import type { Options, Parameters } from '../nodes/shared/parameters';
 
 const NO_ENCRYPTION = { isBinary: false, maxUnpackedBytes: GIBIBYTE, scratchFolder: tmpdir() };
@@ -33,11 +32,11 @@ export async function packRead(source: Source, given: Options = {}): Promise<obj
 	const rejections: object[] = [];
 	const pairedItem = { item: 0 };
 	const collector = {
-		record: (json: DataRecord) => void items.push(new Item(json, pairedItem)),
+		record: (json: DataRecord) => void items.push({ json, pairedItem }),
 		rejection:
 			given.onRejected === 'stop'
 				? undefined
-				: (json: object) => void rejections.push(new Item(json, pairedItem)),
+				: (json: object) => void rejections.push({ json, pairedItem }),
 	};
 	const settings = reading(given);
 	await withUnwrapped(source, NO_ENCRYPTION, ([file]) =>

@@ -1,4 +1,4 @@
-import type { IExecuteFunctions, INodeExecutionData } from 'n8n-workflow';
+import type { IDataObject, IExecuteFunctions, INodeExecutionData } from 'n8n-workflow';
 import type { ReadSettings } from '../../lib/formats/settings';
 import { type Collector, type Tally, readWhole } from '../../lib/jobs/read/readWhole';
 import type { RunBudget } from '../../lib/jobs/read/runBudget';
@@ -8,7 +8,6 @@ import type { Pacer } from '../../lib/pacer';
 import { observed } from '../../lib/storage/store';
 import { storeBinary } from '../shared/binary';
 import { noteColumns } from '../shared/columnOrder';
-import { Item } from '../shared/item';
 import { progressLog } from '../shared/progressLog';
 import { addSource } from '../shared/source';
 import { describeFindings } from './hints';
@@ -56,10 +55,10 @@ async function addItems(source: PlainFile, reading: Reading, result: FileItems):
 	const collector: Collector = {
 		record(record, line) {
 			if (includeSource) addSource(record, { entity, file, line });
-			records.push(new Item(record, pairedItem));
+			records.push({ json: record as IDataObject, pairedItem });
 		},
 		rejection: reading.outputsRejections
-			? (json) => void rejections.push(new Item(json, pairedItem))
+			? (json) => void rejections.push({ json, pairedItem })
 			: undefined,
 		onBytes,
 	};

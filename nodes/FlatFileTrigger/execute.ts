@@ -3,19 +3,21 @@ import { FlatFileError } from '../../lib/errors';
 import { withFirstBatch } from '../../lib/jobs/watch/preview';
 import { type BatchStep, nameOf } from '../../lib/jobs/watch/steps';
 import type { Source } from '../../lib/layers/layer';
+import { objectMaker } from '../../lib/objectMaker';
 import { storeBinary } from '../shared/binary';
 import { noteColumns } from '../shared/columnOrder';
 import { noteBatch } from '../shared/host/callers';
 import { addHint } from '../shared/hints';
 import { isResuming, withoutTrace } from '../shared/host/comeBack';
 import { queueLastRun } from '../shared/host/lastRun';
-import { Item } from '../shared/item';
 import { jobNotes, jobShelves } from '../shared/job';
 import { withSourceStore } from '../shared/mailbox';
 import { layerSettings } from '../shared/settings/layerSettings';
 import { assertAwaited, reportAtEnd, writersBehind } from './reportAtEnd';
 import { triggerParameters, watchSettings } from './settings';
 import { CONTENT_NAME, stepOn } from './ticket';
+
+const Item = objectMaker<INodeExecutionData>(['json', 'pairedItem']);
 
 /** n8n calls this at the start of every execution, with what the watcher has emitted. */
 export async function execute(context: IExecuteFunctions): Promise<INodeExecutionData[][]> {
