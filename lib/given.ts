@@ -31,6 +31,7 @@ export function choose<T>(label: string, value: unknown, choices: Record<string,
 }
 
 export function oneOf<T extends string>(label: string, value: unknown, choices: T[]): T {
+	if (choices.includes(value as T)) return value as T;
 	return choose(label, value, Object.fromEntries(choices.map((choice) => [choice, choice])));
 }
 

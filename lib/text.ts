@@ -28,7 +28,7 @@ export function firstCodePoints(text: string, count: number): string {
 
 /** JavaScript moves such keys to the front of an object, in the order of their numbers. */
 export function isIndexKey(key: string): boolean {
-	return /^(?:0|[1-9]\d{0,9})$/.test(key);
+	return key[0] <= '9' && /^(?:0|[1-9]\d{0,9})$/.test(key);
 }
 
 /** Whether a character is ASCII, and neither white space nor a control character. */

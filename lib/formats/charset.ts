@@ -1,13 +1,15 @@
 import iconv from 'iconv-lite';
 import { FlatFileError } from '../errors';
 import { EBCDIC_PAGES } from './codePages';
-import { countLineBreaks } from './lines';
+import { NO_BYTES, countLineBreaks } from './lines';
 import { type CharsetKind, HEAD_SIZE, isOfAnotherKind, looksEbcdic } from './wrongCharset';
 
 for (const [name, chars] of Object.entries(EBCDIC_PAGES)) {
 	iconv.addEncoding({ [name]: { type: '_sbcs', chars }, [name.replace('ibm', 'cp')]: name });
 }
 
+/** The default. What is known of it beforehand spares a small file the probing of its traits. */
+export const UTF8 = 'utf8';
 const NOT_CHARACTER_SETS = ['base64', 'hex', 'binary'];
 
 /** iconv-lite follows browsers, which take these names for a Windows set with more characters. */
@@ -35,24 +37,26 @@ interface Traits {
 	kind: CharsetKind;
 	isAsciiCompatible: boolean;
 }
-const knownTraits = new Map<string, Traits>();
+const knownTraits = new Map<string, Traits>([
+	[UTF8, { forReading: UTF8, forWriting: UTF8, kind: 'narrow', isAsciiCompatible: true }],
+]);
 
 function traitsOf(encoding: string): Traits {
-	let traits = knownTraits.get(encoding);
-	if (!traits) {
-		const label = encoding.toLowerCase().replace(/[^a-z\d]/g, '');
-		const forWriting = EXACT_NAMES.find(([names]) => names.test(label))?.[1] ?? encoding;
-		const sample = iconv.encode(PRINTABLE_ASCII, forWriting, { addBOM: false });
-		traits = {
-			// Files called Latin-1 often hold Windows' quotes and euro sign, which read as meant.
-			forReading: forWriting === 'cp20127' ? forWriting : encoding,
-			forWriting,
-			kind: sample.includes(0) ? 'wide' : sample[3] === 0x40 ? 'ebcdic' : 'narrow',
-			isAsciiCompatible: !isStateful(encoding) && sample.toString('latin1') === PRINTABLE_ASCII,
-		};
-		knownTraits.set(encoding, traits);
-	}
-	return traits;
+	if (!knownTraits.has(encoding)) knownTraits.set(encoding, probedTraits(encoding));
+	return knownTraits.get(encoding)!;
+}
+
+function probedTraits(encoding: string): Traits {
+	const label = encoding.toLowerCase().replace(/[^a-z\d]/g, '');
+	const forWriting = EXACT_NAMES.find(([names]) => names.test(label))?.[1] ?? encoding;
+	const sample = iconv.encode(PRINTABLE_ASCII, forWriting, { addBOM: false });
+	return {
+		// Files called Latin-1 often hold Windows' quotes and euro sign, which read as meant.
+		forReading: forWriting === 'cp20127' ? forWriting : encoding,
+		forWriting,
+		kind: sample.includes(0) ? 'wide' : sample[3] === 0x40 ? 'ebcdic' : 'narrow',
+		isAsciiCompatible: !isStateful(encoding) && sample.toString('latin1') === PRINTABLE_ASCII,
+	};
 }
 
 export function isEbcdic(encoding: string): boolean {
@@ -69,6 +73,7 @@ export function listEncodings(): string[] {
 }
 
 export function assertEncoding(encoding: string): void {
+	if (encoding === UTF8) return;
 	if (iconv.encodingExists(encoding) && !NOT_CHARACTER_SETS.includes(encoding)) return;
 	throw new FlatFileError(
 		'settings',
@@ -85,7 +90,7 @@ export class TextDecoding {
 	private readonly decoder;
 	private readonly kind: CharsetKind;
 	private start = '';
-	private head: Buffer = Buffer.alloc(0);
+	private head = NO_BYTES;
 
 	constructor(private readonly encoding: string) {
 		const { forReading, kind } = traitsOf(encoding);
@@ -94,7 +99,7 @@ export class TextDecoding {
 	}
 
 	write(bytes: Buffer): string {
-		if (this.head.length < HEAD_SIZE) {
+		if (this.head.length < HEAD_SIZE && bytes.length > 0) {
 			this.head = Buffer.concat([this.head, bytes.subarray(0, HEAD_SIZE - this.head.length)]);
 			if (this.head.length === HEAD_SIZE) this.checkHead();
 		}
@@ -163,6 +168,7 @@ function refuse(): never {
 
 /** Empty for character sets that have none. Plain UTF-16 and UTF-32 always need theirs. */
 export function byteOrderMark(encoding: string, wanted: boolean): Buffer {
+	if (encoding === UTF8 && !wanted) return NO_BYTES;
 	return iconv.encode('', encoding, wanted ? { addBOM: true } : {});
 }
 

@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../text';
 import { encodeText } from './charset';
 import type { Repertoire } from './repertoire';
 
@@ -18,7 +19,9 @@ export interface SpecialCharacters {
 }
 
 export function copyRules(repertoire: Repertoire, special: SpecialCharacters): CopyRules {
-	const key = JSON.stringify([repertoire.encoding, special]);
+	const { anywhere, atStart = '', doubled = '', oneByteOnly = false } = special;
+	// All but the last part are ASCII.
+	const key = `${repertoire.encoding}§${oneByteOnly}§${doubled}§${atStart}§${anywhere}`;
 	if (!known.has(key)) {
 		if (known.size === RULES_KEPT) known.clear();
 		known.set(key, new CopyRules(repertoire, special));
@@ -40,15 +43,16 @@ export class CopyRules {
 	/** Whether every whole character but the marks is copied as its UTF-8. */
 	readonly takesAllOthers: boolean;
 	private readonly marks: string[];
+	private anySpecial: RegExp | undefined;
 
 	constructor(
 		private readonly repertoire: Repertoire,
 		private readonly special: SpecialCharacters,
 	) {
 		const { anywhere, atStart = '', doubled = '' } = special;
-		for (const code of Buffer.from(atStart)) this.stopsAtStart[code] = 1;
-		this.marks = [...anywhere, ...doubled, ...String.fromCharCode(...repertoire.lackingAscii)];
-		for (const code of Buffer.from(this.marks.join(''))) if (code < 128) this.plain[code] = 0;
+		for (const character of atStart) this.stopsAtStart[character.charCodeAt(0)] = 1;
+		this.marks = [...anywhere, ...doubled, ...repertoire.lackingAscii];
+		for (const mark of this.marks) if (mark < '\x80') this.plain[mark.charCodeAt(0)] = 0;
 		this.takesAllOthers = repertoire.isUnicode && !special.oneByteOnly;
 	}
 
@@ -62,6 +66,14 @@ export class CopyRules {
 		if (stops) return (this.bytes[code] = STOP);
 		const utf8 = Buffer.from(character.repeat(character === special.doubled ? 2 : 1));
 		return (this.bytes[code] = utf8.readUIntLE(0, utf8.length) | (utf8.length << 24));
+	}
+
+	/** Whether the text holds one of the characters that are special anywhere. */
+	stopsWithin(text: string): boolean {
+		this.anySpecial ??= new RegExp(
+			`[${escapeRegExp(this.special.anywhere).replaceAll('-', '\\-')}]`,
+		);
+		return this.anySpecial.test(text);
 	}
 
 	/** The code of a mark that the text holds, or -1. In long text, a search for each is fastest. */

@@ -22,7 +22,7 @@ export class LineWindow {
 	}
 
 	push(chunk: string): string {
-		const text = this.held + this.withoutHead(chunk);
+		const text = this.held + (this.skipLines === 0 ? chunk : this.withoutHead(chunk));
 		const keepFrom = this.footerStart(text.endsWith(CTRL_Z) ? text.slice(0, -1) : text);
 		this.held = text.slice(keepFrom);
 		if (this.held.length > MAX_RECORD_LENGTH) throw recordTooLong(undefined);

@@ -3,6 +3,7 @@ import { isVisible } from '../text';
 export const LF = 10;
 export const CR = 13;
 export const BYTE_ORDER_MARK = 0xfeff;
+export const NO_BYTES: Buffer = Buffer.alloc(0);
 
 /** By the names that 'Line Ending' stores. CRLF comes first, as it holds both of the others. */
 export const LINE_ENDINGS = { crlf: '\r\n', lf: '\n', cr: '\r' };
@@ -23,6 +24,11 @@ export function countLineBreaks(text: string): number {
 		if (text.charCodeAt(at + 1) !== LF) count++;
 	}
 	return count;
+}
+
+/** True for most characters, and for none that is white space or a byte order mark. */
+export function isPrinted(code: number): boolean {
+	return code < 0x1680 ? code > 32 && code !== 0xa0 : code > 0x3000 && code !== BYTE_ORDER_MARK;
 }
 
 export function isBlank(text: string): boolean {

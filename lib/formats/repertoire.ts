@@ -1,4 +1,4 @@
-import { TextDecoding, encodeText } from './charset';
+import { TextDecoding, UTF8, encodeText } from './charset';
 
 const [UNTRIED, HELD, LACKING] = [0, 1, 2];
 const known = new Map<string, Repertoire>();
@@ -14,17 +14,19 @@ export class Repertoire {
 	readonly isUtf8: boolean;
 	/** Whether plain ASCII text is the same bytes in it. */
 	readonly keepsAscii: boolean;
-	readonly lackingAscii: number[];
+	readonly lackingAscii: string[];
 	private readonly tried = new Uint8Array(0x10000);
 
 	constructor(readonly encoding: string) {
-		const ascii = Array.from({ length: 128 }, (_, code) => code);
-		const gives = (text: string): boolean =>
-			encodeText(text, encoding)?.equals(Buffer.from(text)) === true;
-		this.isUnicode = /^utf/i.test(encoding);
-		this.isUtf8 = gives('é東😀');
-		this.keepsAscii = gives(String.fromCharCode(...ascii));
-		this.lackingAscii = this.keepsAscii ? [] : ascii.filter((code) => !this.has(code));
+		this.isUnicode = encoding.toLowerCase().startsWith('utf');
+		this.isUtf8 = encoding === UTF8 || this.keeps('é東😀');
+		const ascii = this.isUtf8
+			? []
+			: Array.from({ length: 128 }, (_, code) => String.fromCharCode(code));
+		this.keepsAscii = this.isUtf8 || this.keeps(ascii.join(''));
+		this.lackingAscii = this.keepsAscii
+			? []
+			: ascii.filter((each) => !this.has(each.charCodeAt(0)));
 	}
 
 	/** Takes a code point. Half of a character is in no character set. */
@@ -34,6 +36,11 @@ export class Repertoire {
 		if (code > 0xffff) return this.readsBack(code);
 		if (this.tried[code] === UNTRIED) this.tried[code] = this.readsBack(code) ? HELD : LACKING;
 		return this.tried[code] === HELD;
+	}
+
+	/** Whether the text has the same bytes as in UTF-8. */
+	private keeps(text: string): boolean {
+		return encodeText(text, this.encoding)?.equals(Buffer.from(text)) === true;
 	}
 
 	private readsBack(code: number): boolean {

@@ -7,7 +7,7 @@ import type { Dialect } from './delimited/dialect';
 import type { Findings, RecordReader } from './format';
 import { type OtherKind, TELLING_BYTES, notATable, otherKindOf } from './guess/otherKinds';
 import { withRowAdvice } from './guess/strayRows';
-import { countLineBreaks, endsInLineBreak } from './lines';
+import { NO_BYTES, countLineBreaks, endsInLineBreak } from './lines';
 import { LineWindow } from './lineWindow';
 import type { Found, Scanner } from './scanner';
 import type { ReadSettings } from './settings';
@@ -17,6 +17,11 @@ export interface Rows {
 	scanner: Scanner;
 	/** The record of the row just found, or undefined for a title, a header or an empty row. */
 	toRecord(found: 'row' | 'broken' | 'blank'): DataRecord | Mismatch | undefined;
+	/**
+	 * Passes on the records of up to `limit` rows that need no closer look, faster than `toRecord`
+	 * would and with the same result. Returns their number.
+	 */
+	passOrdinary?(sink: RecordSink, limit: number): number;
 	/** Of the row just read. */
 	recordType?: string;
 	/** What to make of the row just read, should it prove to be the last. */
@@ -64,7 +69,7 @@ export class RowReader implements RecordReader {
 		private readonly openRows: RowsOpener,
 		private readonly ownKinds?: OtherKind[],
 	) {
-		this.firstBytes = ownKinds && Buffer.alloc(0);
+		this.firstBytes = ownKinds && NO_BYTES;
 		this.decoding = new TextDecoding(settings.encoding);
 		this.window = new LineWindow(settings.skipLines ?? 0, settings.skipFooterLines ?? 0);
 	}
@@ -91,7 +96,8 @@ export class RowReader implements RecordReader {
 
 	feed(bytes: Buffer, isLast: boolean): void {
 		if (this.firstBytes) {
-			if (this.firstBytes.length > 0 || bytes.length < TELLING_BYTES) {
+			if (bytes.length === 0) bytes = this.firstBytes;
+			else if (this.firstBytes.length > 0 || bytes.length < TELLING_BYTES) {
 				bytes = this.firstBytes = Buffer.concat([this.firstBytes, bytes]);
 			}
 			if (bytes.length < TELLING_BYTES && !isLast) return;
@@ -117,7 +123,8 @@ export class RowReader implements RecordReader {
 		const { rows } = this;
 		if (!rows) return false;
 		const { scanner } = rows;
-		for (let taken = 0; taken < limit; taken++) {
+		const passed = this.hasRows && !this.held ? rows.passOrdinary?.(sink, limit) : 0;
+		for (let taken = passed ?? 0; taken < limit; taken++) {
 			const found: Found = scanner.next();
 			if (found === 'none') {
 				const { held } = this;

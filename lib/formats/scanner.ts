@@ -1,10 +1,5 @@
 import { MAX_RECORD_LENGTH, recordTooLong } from '../limits';
-import { BYTE_ORDER_MARK, CR, LF, countLineBreaks } from './lines';
-
-/** By character code. Empty rows, bare delimiters and comments start with none of these. */
-const STARTS_RECORD = Array.from({ length: 128 }, (_, code) =>
-	/[\w"]/.test(String.fromCharCode(code)),
-);
+import { BYTE_ORDER_MARK, CR, LF, countLineBreaks, isPrinted } from './lines';
 
 /** What a scanner found. `none` asks for more text or, after the end, says that none is left. */
 export type Found = 'row' | 'broken' | 'blank' | 'comment' | 'none';
@@ -26,7 +21,18 @@ export abstract class Scanner {
 	/** An unfinished record is scanned again only once its text has doubled, to stay linear. */
 	private lengthWanted = 0;
 
-	constructor(protected line: number) {}
+	/** The first characters of the marks that an empty row or a comment may start with. */
+	private readonly commentStart: number;
+	private readonly delimiterStart: number;
+
+	constructor(
+		protected line: number,
+		commentMarker = '',
+		delimiter = '',
+	) {
+		this.commentStart = commentMarker === '' ? -1 : commentMarker.charCodeAt(0);
+		this.delimiterStart = delimiter === '' ? -1 : delimiter.charCodeAt(0);
+	}
 
 	get raw(): string {
 		return this.text.slice(this.rowStart, this.rowEnd);
@@ -41,25 +47,28 @@ export abstract class Scanner {
 		return this.line + countLineBreaks(this.text.slice(this.position));
 	}
 
-	/** False where a letter or digit follows. It spares a close look at nearly every row. */
-	get mayBeLastRow(): boolean {
-		if (this.position >= this.text.length) return true;
+	/** Whether the next character shows a row that is neither empty nor a comment, as it mostly does. */
+	get isRecordNext(): boolean {
+		if (this.position >= this.text.length) return false;
 		const code = this.text.charCodeAt(this.position);
-		return code < 128 && !STARTS_RECORD[code];
+		return isPrinted(code) && code !== this.delimiterStart && code !== this.commentStart;
+	}
+
+	protected get awaitsText(): boolean {
+		return this.text.length - this.position < this.lengthWanted && !this.ended;
 	}
 
 	feed(chunk: string, isLast: boolean): void {
-		const dropped = this.position;
-		this.text = this.text.slice(dropped) + chunk;
+		this.text = this.text.slice(this.position) + chunk;
 		this.position = 0;
 		this.ended = isLast;
 		this.nextLf = this.nextCr = -1;
-		this.textChanged(dropped);
+		this.textChanged();
 	}
 
 	next(): Found {
+		if (this.awaitsText) return 'none';
 		let available = this.text.length - this.position;
-		if (available < this.lengthWanted && !this.ended) return 'none';
 		// Files that were joined each bring their own byte order mark.
 		for (; available > 0 && this.text.charCodeAt(this.position) === BYTE_ORDER_MARK; available--) {
 			this.position++;
@@ -74,7 +83,7 @@ export abstract class Scanner {
 
 	protected abstract scan(): Found;
 
-	protected abstract textChanged(droppedLength: number): void;
+	protected abstract textChanged(): void;
 
 	/** The next position of `needle`, or the end of the text. */
 	protected find(needle: string, from: number): number {
@@ -113,12 +122,16 @@ export abstract class Scanner {
 
 	/** Ends the row at `end` and steps over the line break there, if there is one. */
 	protected finishRow(end: number, lines = 1): void {
-		const { text } = this;
 		this.assertRecordFits(end);
 		this.rowEnd = end;
 		this.line += lines;
-		if (end < text.length && text.charCodeAt(end) === CR) end++;
-		if (end < text.length && text.charCodeAt(end) === LF) end++;
-		this.position = end;
+		this.position = this.afterLineBreak(end);
+	}
+
+	protected afterLineBreak(at: number): number {
+		const { text } = this;
+		if (at < text.length && text.charCodeAt(at) === CR) at++;
+		if (at < text.length && text.charCodeAt(at) === LF) at++;
+		return at;
 	}
 }

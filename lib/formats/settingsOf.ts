@@ -1,7 +1,7 @@
 import { FlatFileError } from '../errors';
 import { asNumber, asSwitch, asText, choose, oneOf } from '../given';
 import { NO_LAYOUT, type Spelling } from '../layout/layout';
-import { assertEncoding } from './charset';
+import { UTF8, assertEncoding } from './charset';
 import { DELIMITERS, type Dialect, QUALIFIERS } from './delimited/dialect';
 import type { WidthUnit } from './fixedWidth/ruler';
 import type { Format, FormatChoice } from './format';
@@ -11,7 +11,10 @@ import { LINE_ENDINGS } from './lines';
 import { type Profile, assertKnownKeys, flatProfile, ownProfile } from './profile';
 import type { FormatSettings, ReadSettings, WriteSettings } from './settings';
 
-const DECIMAL_MARKS = { period: '.', comma: ',' };
+const DECIMAL_MARKS = { period: '.', comma: ',', custom: '' };
+const DELIMITER_CHOICES = { ...DELIMITERS, auto: '', none: '', custom: '' };
+const QUALIFIER_CHOICES = { ...QUALIFIERS, auto: QUALIFIERS.double, custom: '' };
+const LINE_ENDING_CHOICES = { ...LINE_ENDINGS, none: '' };
 const BY_NAME = Object.fromEntries(FORMATS.map((format) => [format.name, format]));
 
 export function formatNamed(name: unknown): (typeof FORMATS)[number] {
@@ -25,15 +28,17 @@ export function isFormat(choice: FormatChoice): choice is Format {
 /** Follows a choice that stands for a profile to the format behind it. */
 export function resolveProfile(given: Profile): { format: Format; profile: Profile } {
 	const choice = formatNamed(given.fileFormat);
-	if (isFormat(choice)) {
-		const isFixedWidth = choice.parameters.includes('widthUnit');
-		return {
-			format: choice,
-			profile: withLayoutTable({ ...choice.defaults, ...given }, isFixedWidth),
-		};
-	}
+	if (!isFormat(choice)) return resolveProfile(profileBehind(choice, given));
+	const profile = { ...choice.defaults, ...given };
+	if (profile.fieldsMode !== 'table') return { format: choice, profile };
+	return {
+		format: choice,
+		profile: withLayoutTable(profile, choice.parameters.includes('widthUnit')),
+	};
+}
 
-	const inner = flatProfile('profile' in choice ? choice.profile : (given.profile ?? ''));
+function profileBehind(choice: FormatChoice & { profile?: unknown }, given: Profile): Profile {
+	const inner = flatProfile(choice.profile ?? given.profile ?? '');
 	const innerChoice = formatNamed(inner.fileFormat);
 	if (innerChoice === ownProfile || (isFormat(innerChoice) && innerChoice.passesBytes)) {
 		const message = `'Profile' cannot have the fileFormat ${innerChoice.name}`;
@@ -47,7 +52,7 @@ export function resolveProfile(given: Profile): { format: Format; profile: Profi
 			name !== 'profile' &&
 			!(name === 'rejectOnMismatch' && value === true),
 	);
-	return resolveProfile({ ...inner, ...Object.fromEntries(overrides) });
+	return { ...inner, ...Object.fromEntries(overrides) };
 }
 
 /** Refuses settings that no file could satisfy, before any file is touched. */
@@ -78,7 +83,7 @@ export function writeSettingsOf(given: Profile, timeZone: string): WriteSettings
 	return {
 		...formatSettings(format, { delimiter: 'comma', ...profile }, timeZone, 'write'),
 		lineEnding: profile.lineEnding
-			? choose('Line Ending', profile.lineEnding, { ...LINE_ENDINGS, none: '' })
+			? choose('Line Ending', profile.lineEnding, LINE_ENDING_CHOICES)
 			: undefined,
 		addBom: asSwitch('Add Byte Order Mark', profile.addBom, false),
 		qualify: oneOf('Qualify', profile.qualify ?? 'needed', ['needed', 'text', 'all']),
@@ -97,7 +102,7 @@ function formatSettings(
 	direction: 'read' | 'write',
 ): FormatSettings {
 	const spelling = spellingOf(profile, timeZone);
-	const encoding = asText(profile.encoding ?? 'utf8');
+	const encoding = asText(profile.encoding ?? UTF8);
 	assertEncoding(encoding);
 	const layout = format.layout?.(profile, spelling) ?? NO_LAYOUT;
 	const settings: FormatSettings = {
@@ -124,32 +129,29 @@ function spellingOf(profile: Profile, timeZone: string): Spelling {
 	const { decimalType = 'period', customDecimal } = profile;
 	const decimalMark = markOf('Decimal Type', decimalType, customDecimal, DECIMAL_MARKS);
 	const thousandsSeparator = asText(profile.thousandsSeparator);
-	if (/^$|[\d+-]/.test(decimalMark) || decimalMark === thousandsSeparator) {
+	const isInNumbers = decimalType === 'custom' && /[\d+-]/.test(decimalMark);
+	if (isInNumbers || decimalMark === thousandsSeparator) {
 		throw new FlatFileError(
 			'settings',
 			`"${decimalMark}" cannot be the decimal mark`,
 			"Check 'Decimal Type'. It must differ from 'Thousands Separator'.",
 		);
 	}
-	const nullValues = asText(profile.nullValues)
-		.split(',')
-		.map((token) => token.trim())
-		.filter(Boolean);
+	const tokens = asText(profile.nullValues);
+	const nullValues = tokens
+		? tokens
+				.split(',')
+				.map((token) => token.trim())
+				.filter(Boolean)
+		: [];
 	return { decimalMark, thousandsSeparator, nullValues, timeZone };
 }
 
 function dialectOf(profile: Profile): Dialect {
 	const { delimiter, customDelimiter, textQualifier = 'double', customTextQualifier } = profile;
 	return {
-		delimiter: markOf('Field Delimiter', delimiter, customDelimiter, {
-			...DELIMITERS,
-			auto: '',
-			none: '',
-		}),
-		qualifier: markOf('Text Qualifier', textQualifier, customTextQualifier, {
-			...QUALIFIERS,
-			auto: QUALIFIERS.double,
-		}),
+		delimiter: markOf('Field Delimiter', delimiter, customDelimiter, DELIMITER_CHOICES),
+		qualifier: markOf('Text Qualifier', textQualifier, customTextQualifier, QUALIFIER_CHOICES),
 		commentMarker: asText(profile.commentMarker),
 		qualifierEscape: asText(profile.qualifierEscape),
 		delimiterEscape: asText(profile.delimiterEscape),
@@ -167,15 +169,14 @@ function markOf(
 	typed: unknown,
 	marks: Record<string, string>,
 ): string {
+	if (choice !== 'custom') return choose(label, choice, marks);
 	const custom = asText(typed).replace(/\\t|\\x([\da-f]{2})/gi, (_, code?: string) =>
 		code ? String.fromCharCode(parseInt(code, 16)) : '\t',
 	);
-	if (choice === 'custom' && custom === '') {
-		throw new FlatFileError(
-			'settings',
-			`'${label}' is Custom, but no characters are given`,
-			'Fill in the field below it.',
-		);
-	}
-	return choose(label, choice, { ...marks, custom });
+	if (custom !== '') return custom;
+	throw new FlatFileError(
+		'settings',
+		`'${label}' is Custom, but no characters are given`,
+		'Fill in the field below it.',
+	);
 }

@@ -19,8 +19,8 @@ function count(bytes: Buffer, test: (byte: number) => boolean): number {
 }
 
 export function looksEbcdic(head: Buffer): boolean {
-	const hasMark = head.includes(EBCDIC_NEW_LINE) || head.includes(EBCDIC_LINE_FEED);
-	if (head.some(isAsciiOnly) || !(hasMark || head.includes('@@'))) return false;
+	if (head.some(isAsciiOnly)) return false;
+	if (![EBCDIC_NEW_LINE, EBCDIC_LINE_FEED, '@@'].some((mark) => head.includes(mark))) return false;
 	return head.some((byte) => byte >= 0x80) && !isUtf8(head);
 }
 
@@ -31,7 +31,11 @@ export function looksEbcdic(head: Buffer): boolean {
 export function isOfAnotherKind(head: Buffer, kind: CharsetKind): boolean {
 	if (kind === 'narrow') return looksEbcdic(head);
 	if (kind === 'ebcdic') return count(head, isAsciiOnly) > count(head, (byte) => byte >= 0x80);
-	// In UTF-16 and UTF-32 every digit, delimiter and line end holds a zero byte.
+	return looksNarrow(head);
+}
+
+/** In UTF-16 and UTF-32 every digit, delimiter and line end holds a zero byte. */
+function looksNarrow(head: Buffer): boolean {
 	const hasOrderMark = /^(?:fffe|feff)/.test(head.toString('hex', 0, 2));
 	if (head.length === 0 || hasOrderMark || head.includes(0)) return false;
 	const isCutUtf8 = [0, 1, 2].some(

@@ -15,27 +15,27 @@ export interface Wanted {
  * ignoring letter case and spacing. A field's source column is the last resort.
  */
 export class KeyPicker {
-	private readonly exact = new Map<string, number>();
-	private readonly looseKeys = new Map<string, string>();
+	private exactPlaces: Map<string | undefined, number> | undefined;
+	private looseKeys: Map<string, string> | undefined;
 	/** One more than is wanted: the last takes the values of all other keys. */
 	private readonly values: unknown[];
-	/** The keys of the latest item, and where the value of each belongs. */
-	private keys: string[] | undefined;
-	private places: number[] = [];
+	/** The keys of the latest item, and where the value of each belongs. At first, those wanted. */
+	private keys: (string | undefined)[];
+	private places: number[];
 
 	/** With `isClosed`, only exact names count and any other key is a mismatch. */
 	constructor(
 		private readonly wanted: Wanted[],
 		private readonly isClosed = false,
 	) {
-		wanted.forEach(({ name }, place) => name !== undefined && this.exact.set(name, place));
-		this.values = Array.from({ length: wanted.length + 1 }, () => undefined);
+		this.keys = wanted.map(({ name }) => name);
+		this.places = wanted.map((_, place) => place);
+		this.values = [...wanted, {}];
 	}
 
 	/** In the order wanted, with undefined for what the item lacks. The list is used again. */
 	pick(item: DataRecord): unknown[] | Mismatch {
 		const { keys, places, values } = this;
-		if (!keys) return this.learn(item);
 		let at = 0;
 		// Walking an object's own keys is several times faster than looking each one up.
 		for (const key in item) {
@@ -49,7 +49,8 @@ export class KeyPicker {
 		const { values, wanted } = this;
 		const keys = Object.keys(item);
 		const nowhere = wanted.length;
-		const places = keys.map((key) => this.exact.get(key) ?? nowhere);
+		const exact = (this.exactPlaces ??= new Map(wanted.map(({ name }, place) => [name, place])));
+		const places = keys.map((key) => exact.get(key) ?? nowhere);
 		if (places.includes(nowhere)) {
 			const mismatch = this.isClosed
 				? notAColumn(keys[places.indexOf(nowhere)])
@@ -86,6 +87,7 @@ export class KeyPicker {
 	}
 
 	private loose(key: string): string {
+		this.looseKeys ??= new Map();
 		let folded = this.looseKeys.get(key);
 		if (folded === undefined) {
 			if (this.looseKeys.size > MOST_KEYS_KEPT) this.looseKeys.clear();

@@ -60,17 +60,7 @@ export function recordBuilder(
 ): RecordBuilder {
 	const recordType = type?.isNested ? undefined : type?.name;
 	const names = columns.map(({ field }) => field.name);
-	const key = JSON.stringify([
-		recordType,
-		spelling,
-		columns.map(({ position }) => position),
-		columns.map(({ field }) => (isPlainText(field, spelling) ? field.name : field)),
-	]);
-	const shared = recent.get(key) ?? compileColumns(columns, spelling, recordType);
-	recent.delete(key);
-	recent.set(key, shared);
-	if (recent.size > FUNCTIONS_KEPT) recent.delete(recent.keys().next().value!);
-	const { readers, build } = shared;
+	const { readers, build } = compiledFor(columns, spelling, recordType);
 	const currencies = columns.map(({ field }) =>
 		isNumeric(field.type) ? new OneCurrency() : undefined,
 	);
@@ -89,6 +79,42 @@ export function recordBuilder(
 		},
 	};
 	return builder;
+}
+
+/** For a few rows of plain text, where compiling would take longer than the whole read. */
+export function plainBuilder(names: string[]): RecordBuilder {
+	// A copy owns every key, so that even `__proto__` is assigned as data.
+	const template: DataRecord = Object.fromEntries(names.map((name) => [name, '']));
+	return {
+		names,
+		build(values) {
+			const record = { ...template };
+			for (let at = 0; at < names.length; at++) record[names[at]] = values[at];
+			return record;
+		},
+	};
+}
+
+function compiledFor(columns: Column[], spelling: Spelling, recordType?: string): Compiled {
+	const key = keyOf(columns, spelling, recordType);
+	let compiled = recent.get(key);
+	if (!compiled) {
+		if (recent.size === FUNCTIONS_KEPT) recent.delete(recent.keys().next().value!);
+		recent.set(key, (compiled = compileColumns(columns, spelling, recordType)));
+	}
+	return compiled;
+}
+
+/** The same for columns that give the same function. A name's length tells where it ends. */
+function keyOf(columns: Column[], spelling: Spelling, recordType?: string): string {
+	let key = JSON.stringify(recordType ?? null);
+	for (const { field, position } of columns) {
+		const name = isPlainText(field, spelling)
+			? `'${field.name}`
+			: JSON.stringify([field, spelling]);
+		key += `${position} ${name.length}${name}`;
+	}
+	return key;
 }
 
 function readerOf(field: Field, spelling: Spelling): Reader | undefined {

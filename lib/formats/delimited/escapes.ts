@@ -3,8 +3,6 @@ import { type Dialect, escapeOfQualifier } from './dialect';
 
 /** The escape sequences of a dialect, for reading and for writing. */
 export class Escapes {
-	/** The distinct marks that begin a sequence. A doubled qualifier is not counted as one. */
-	readonly marks: string[];
 	private readonly meanings = new Map<string, string>();
 	private readonly sequences = new Map<string, string>();
 	/** Made when first needed, which for most files is never. */
@@ -26,7 +24,6 @@ export class Escapes {
 			this.meanings.set(mark + meaning, meaning);
 			this.sequences.set(meaning, mark + meaning);
 		}
-		this.marks = [...new Set(pairs.map(([mark]) => mark))].filter((mark) => mark !== qualifier);
 		this.all = [...this.meanings.keys()];
 		this.only = pairs.length === 1 ? { sequence: this.all[0], meaning: pairs[0][1] } : undefined;
 	}
@@ -57,10 +54,13 @@ export class Escapes {
 }
 
 function replaceEach(text: string, old: string, replacement: string): string {
+	// Every piece that is joined stays in memory, so half of a doubled mark is left where it is.
+	const kept = old.startsWith(replacement) ? replacement.length : 0;
+	const added = replacement.slice(kept);
 	let result = '';
 	let done = 0;
 	for (let at = text.indexOf(old); at >= 0; at = text.indexOf(old, done)) {
-		result += text.slice(done, at) + replacement;
+		result += text.slice(done, at + kept) + added;
 		done = at + old.length;
 	}
 	return result + text.slice(done);

@@ -12,9 +12,13 @@ export const REMARK = new Mismatch(
 	"Set 'Comment Marker' to leave out all remarks, or 'Skip Lines' to keep this one as a record.",
 );
 
-export function repeatsHeader(values: string[], { names, headerCells, sample }: Table): boolean {
+export function repeatsHeader(values: string[], table: Table): boolean {
 	// The second value settles it for nearly every row.
-	if ((values[1] !== names[1] && values[1] !== headerCells[1]) || names.length < 2) return false;
+	const mayRepeat = values[1] === table.names[1] || values[1] === table.headerCells[1];
+	return mayRepeat && table.names.length > 1 && isSurelyHeader(values, table);
+}
+
+function isSurelyHeader(values: string[], { headerCells, sample }: Table): boolean {
 	const isHeader = (cells: string[]): boolean =>
 		headerCells.every((cell, column) => cells[column]?.trim() === cell.trim());
 	if (!isHeader(values)) return false;

@@ -1,9 +1,8 @@
 import { FlatFileError } from '../../errors';
 import { Mismatch } from '../../mismatch';
-import { escapeRegExp } from '../../text';
 import type { CopyRules } from '../copyRules';
 import { LONG_TEXT, type TextOutput } from '../textOutput';
-import { DETECTED_DELIMITERS, type Dialect } from './dialect';
+import { DETECTED_DELIMITERS, type Dialect, escapeMarks } from './dialect';
 import { Escapes } from './escapes';
 import { DelimitedScanner } from './scanner';
 
@@ -20,13 +19,15 @@ const HARMLESS = /^[\d +\-.,()/]*$/;
 export class DelimitedRowWriter {
 	formulasGuarded = 0;
 
-	private readonly special: RegExp;
-	private readonly specialToDetection: RegExp;
-	private readonly inside: Escapes;
-	private readonly outside: Escapes;
+	/** The characters that a bare value cannot hold. */
+	private readonly special: CopyRules;
+	/** The same in a row from which a reader works out the delimiter. */
+	private readonly specialToDetection: CopyRules;
+	/** Made when first needed, which for many files is never. */
+	private insideEscapes: Escapes | undefined;
+	private outsideEscapes: Escapes | undefined;
 	/** Marks of several characters and escapes can combine with their neighbours. */
 	private readonly proofReader: DelimitedScanner | undefined;
-	private readonly bare: CopyRules;
 	/** Undefined unless doubling an ASCII qualifier is all that a qualified value needs. */
 	private readonly qualified: CopyRules | undefined;
 	/** -1 unless the delimiter is one byte. */
@@ -42,42 +43,50 @@ export class DelimitedRowWriter {
 		private readonly guardFormulas: boolean,
 	) {
 		const { delimiter, qualifier } = dialect;
-		this.inside = new Escapes(dialect, 'qualified');
-		this.outside = new Escapes(dialect, 'unqualified');
-		const marks = [delimiter, qualifier, ...this.inside.marks].filter((mark) => mark !== '');
-		const characters = `${marks.join('')}\r\n\x1a\ufeff`;
-		const anyCharacterOf = (list: string): RegExp =>
-			new RegExp(`[${escapeRegExp(list).replaceAll('-', '\\-')}]`);
-		this.special = anyCharacterOf(characters);
-		this.specialToDetection = anyCharacterOf(characters + DETECTED_DELIMITERS.join(''));
-		const canCombine = this.inside.marks.length > 0 || marks.some((mark) => mark.length > 1);
+		const escapes = escapeMarks(dialect).join('');
+		const marks = delimiter + qualifier + escapes;
+		const canCombine = escapes !== '' || delimiter.length > 1 || qualifier.length > 1;
 		const asWritten = { commentMarker: '', removeEscapes: true, strictQualifiers: false };
 		this.proofReader = canCombine
 			? new DelimitedScanner({ ...dialect, ...asWritten, trimValues: false })
 			: undefined;
 
-		const unfit = output.write(marks.join(''));
+		const unfit = output.write(marks);
 		if (unfit) {
 			const message = `A delimiter, qualifier or escape ${unfit.message}`;
 			throw new FlatFileError('settings', message, "Change it, or change 'File Encoding'.");
 		}
 		output.undoRecord();
+		const anywhere = `${marks}\r\n\x1a\ufeff`;
 		const atStart = MISLEADING_STARTS + (guardFormulas ? FORMULA_STARTS : '');
-		this.bare = output.rulesFor({ anywhere: characters, atStart });
+		this.special = output.rulesFor({ anywhere, atStart });
+		this.specialToDetection = output.rulesFor({
+			anywhere: anywhere + DETECTED_DELIMITERS,
+			atStart,
+		});
 		this.qualified =
-			!canCombine && Buffer.byteLength(qualifier) === 1
+			!canCombine && isOneByte(qualifier)
 				? output.rulesFor({ anywhere: '', doubled: qualifier })
 				: undefined;
-		this.delimiterCode = Buffer.byteLength(delimiter) === 1 ? delimiter.charCodeAt(0) : -1;
+		this.delimiterCode = isOneByte(delimiter) ? delimiter.charCodeAt(0) : -1;
 		this.qualifierCode = qualifier.charCodeAt(0);
 	}
 
+	private get inside(): Escapes {
+		return (this.insideEscapes ??= new Escapes(this.dialect, 'qualified'));
+	}
+
+	private get outside(): Escapes {
+		return (this.outsideEscapes ??= new Escapes(this.dialect, 'unqualified'));
+	}
+
 	/** Adds the values from `from` that need no marks, and returns the position of the next. */
-	plainCells(values: unknown[], from: number, to: number): number {
-		const { bare, delimiterCode } = this;
+	plainCells(values: unknown[], from: number, to: number, showsDelimiter: boolean): number {
+		const { delimiterCode } = this;
 		if (delimiterCode < 0 || this.qualify !== 'needed' || this.dialect.trimValues) return from;
 		if (from === 0) this.firstCellBytes = undefined;
-		return this.output.copyValues(values, from, to, bare, delimiterCode);
+		const rules = showsDelimiter ? this.specialToDetection : this.special;
+		return this.output.copyValues(values, from, to, rules, delimiterCode);
 	}
 
 	delimiter(): void {
@@ -100,7 +109,7 @@ export class DelimitedRowWriter {
 		const forced =
 			qualify === 'all' || (isText && (qualify === 'text' || this.wouldMislead(value)));
 		if (forced && this.qualified) return this.qualifiedCell(value, this.qualified);
-		if (!(showsDelimiter ? this.specialToDetection : this.special).test(value)) {
+		if (!(showsDelimiter ? this.specialToDetection : this.special).stopsWithin(value)) {
 			const { qualifier } = this.dialect;
 			return output.write(forced ? qualifier + value + qualifier : value);
 		}
@@ -184,6 +193,10 @@ export class DelimitedRowWriter {
 		while (this.proofReader.next() !== 'none');
 		return cells?.length === 3 && cells[1] === value && cells[2] === '';
 	}
+}
+
+function isOneByte(mark: string): boolean {
+	return mark.length === 1 && mark < '\x80';
 }
 
 function isFormula(value: string): boolean {

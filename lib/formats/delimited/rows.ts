@@ -8,7 +8,8 @@ import {
 } from '../../layout/layout';
 import type { TypeMatcher } from '../../layout/matcher';
 import { NameRegister } from '../../layout/nameRegister';
-import { type RecordBuilder, recordBuilder } from '../../layout/recordBuilder';
+import { type RecordBuilder, plainBuilder, recordBuilder } from '../../layout/recordBuilder';
+import type { RecordSink } from '../../layout/records';
 import { Mismatch } from '../../mismatch';
 import { counted } from '../../text';
 import { NO_RECORD_TYPE, OR_KEEP_ALL, REPEATED_HEADER } from '../advice';
@@ -50,7 +51,7 @@ export function delimitedRows(settings: ReadSettings, matcher: TypeMatcher): Row
 				takesBest: !settings.rejectOnMismatch,
 			},
 		);
-		return table && new DelimitedRows(table, settings, matcher, firstLine);
+		return table && new DelimitedRows(table, settings, matcher, firstLine, ended);
 	};
 }
 
@@ -103,6 +104,7 @@ class DelimitedRows implements Rows {
 		private readonly settings: ReadSettings,
 		private readonly matcher: TypeMatcher,
 		firstLine: number,
+		isShort: boolean,
 	) {
 		const { layout, spelling } = settings;
 		this.strict = settings.rejectOnMismatch;
@@ -124,6 +126,8 @@ class DelimitedRows implements Rows {
 
 		if (this.hasTypes) {
 			this.plans = layout.recordTypes.map((type) => positional(type.fields, type));
+		} else if (layout.fields.length === 0 && isShort && spelling.nullValues.length === 0) {
+			this.plans = [new RowPlan(plainBuilder(table.names), table.names.length)];
 		} else if (layout.fields.length === 0) {
 			this.plans = [positional(table.names.map(textField))];
 		} else if (!table.hasHeader || table.names.length === 0) {
@@ -145,11 +149,27 @@ class DelimitedRows implements Rows {
 			if (oddRow) return oddRow;
 		}
 		const record = found === 'broken' ? this.mended() : this.built();
-		if (this.watchesTotals && found === 'row' && this.hasRecords && scanner.mayBeLastRow) {
+		if (this.watchesTotals && found === 'row' && this.hasRecords && !scanner.isRecordNext) {
 			if (isTotalRow(scanner.cells)) this.mismatchIfLast = TOTAL_ROW;
 		}
 		this.hasRecords = true;
 		return record;
+	}
+
+	passOrdinary(sink: RecordSink, limit: number): number {
+		const { scanner, table } = this;
+		if (this.hasTypes || this.spareFields > 0) return 0;
+		if (this.watchesHeaders && (table.hasRemarks || this.isAfterBlank || this.inSecondTable)) {
+			return 0;
+		}
+		const { builder, width } = this.plans[0];
+		return scanner.offerRows(width, limit, (values) => {
+			if (this.watchesHeaders && repeatsHeader(values, table)) return false;
+			const record = builder.build(values);
+			if (record instanceof Mismatch) return false;
+			sink.record(record, scanner.rowLine);
+			return true;
+		});
 	}
 
 	/** Why the row is no record of this table, if it is a remark or a header, or stands below another one. */

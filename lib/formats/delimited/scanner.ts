@@ -1,42 +1,25 @@
 import { MAX_FIELDS, tooManyFields } from '../../limits';
-import { countLineBreaks, isBlank, isLineBreak } from '../lines';
-import { type Found, Scanner } from '../scanner';
-import { type Dialect, escapeOfQualifier } from './dialect';
+import { isBlank, isLineBreak } from '../lines';
+import type { Found } from '../scanner';
+import { escapeOfQualifier } from './dialect';
 import { Escapes } from './escapes';
+import { LINE_DONE, SimpleScanner } from './simpleScanner';
 
 const SPACE = 32;
 const TAB = 9;
 const EQUALS = 61;
-/** Stands for a mark that the dialect lacks, and stays a small integer. */
-const NOWHERE = 2 ** 30 - 1;
 
-/**
- * The grammar of delimited text. The next position of each mark is remembered, so that every
- * stretch of text is searched once however far away the mark is.
- */
-export class DelimitedScanner extends Scanner {
-	/** Reused for every row: only the first `count` belong to the current one. */
-	values: string[] = [''];
-	count = 0;
+/** The grammar of delimited text: rows, comments, and the fields that are not simple. */
+export class DelimitedScanner extends SimpleScanner {
 	/** Whether a qualifier stands in one of the current row's unqualified fields. */
 	hasStray = false;
-	/** Whether the current row has qualifiers or escapes, which make even `""` data. */
-	hasMarks = false;
 	/** Whether the current row is broken because the file ends within one of its qualified values. */
 	isCutOff = false;
 
-	private readonly delimiter: string;
-	private readonly qualifier: string;
-	/** For marks of one character, a look at the next position often spares a search. */
-	private readonly delimiterCode: number;
-	private readonly qualifierCode: number;
-	private readonly doublesQualifier: boolean;
-	private readonly inside: Escapes;
+	private readonly doublesQualifier = escapeOfQualifier(this.dialect) === this.qualifier;
+	/** Made when first needed, which for most files is never. */
+	private insideEscapes: Escapes | undefined;
 	private outsideEscapes: Escapes | undefined;
-	private nextDelimiter = -1;
-	private nextQualifier = -1;
-	private nextEscape = -1;
-	private readonly nextMarks: number[];
 	private sawEscape = false;
 	/**
 	 * Where the last qualified value of several lines turned out to be broken. A value that is still
@@ -44,21 +27,10 @@ export class DelimitedScanner extends Scanner {
 	 */
 	private brokenQualifierAt = 0;
 
-	constructor(
-		private readonly dialect: Dialect,
-		firstLine = 1,
-	) {
-		super(firstLine);
-		this.delimiter = dialect.delimiter;
-		this.qualifier = dialect.qualifier;
-		this.delimiterCode = dialect.delimiter.length === 1 ? dialect.delimiter.charCodeAt(0) : -1;
-		this.qualifierCode = dialect.qualifier.length === 1 ? dialect.qualifier.charCodeAt(0) : -1;
-		this.doublesQualifier = escapeOfQualifier(dialect) === dialect.qualifier;
-		this.inside = new Escapes(dialect, 'qualified');
-		this.nextMarks = this.inside.marks.map(() => -1);
+	private get inside(): Escapes {
+		return (this.insideEscapes ??= new Escapes(this.dialect, 'qualified'));
 	}
 
-	/** Made when first needed, which for most files is never. */
 	private get outside(): Escapes {
 		return (this.outsideEscapes ??= new Escapes(this.dialect, 'unqualified'));
 	}
@@ -74,151 +46,82 @@ export class DelimitedScanner extends Scanner {
 		return found === 'row' || found === 'blank' ? this.cells : undefined;
 	}
 
-	protected textChanged(droppedLength: number): void {
-		// Storing new strings into an array that has grown old costs a write barrier each.
-		this.values = this.values.slice();
-		this.brokenQualifierAt = Math.max(0, this.brokenQualifierAt - droppedLength);
-		this.forgetMarks();
+	override feed(chunk: string, isLast: boolean): void {
+		this.brokenQualifierAt = Math.max(0, this.brokenQualifierAt - this.position);
+		super.feed(chunk, isLast);
 	}
 
 	protected scan(): Found {
-		const { text, values, delimiter, dialect } = this;
 		const start = this.position;
-		const firstLineEnd = this.lineEnd(start);
-		if (firstLineEnd < 0) return this.needMore();
-		if (dialect.commentMarker !== '' && text.startsWith(dialect.commentMarker, start)) {
-			this.finishRow(firstLineEnd);
+		const lineEnd = this.lineEnd(start);
+		if (lineEnd < 0) return this.needMore();
+		const { commentMarker } = this.dialect;
+		if (commentMarker !== '' && this.text.startsWith(commentMarker, start)) {
+			this.finishRow(lineEnd);
 			return 'comment';
 		}
-
-		let lineEnd = firstLineEnd;
-		let lines = 1;
-		let count = 0;
-		let at = start;
-		let nextSpecial = -1;
+		this.count = 0;
 		this.hasMarks = this.hasStray = this.isCutOff = false;
-		for (;;) {
-			if (nextSpecial < at) nextSpecial = this.specialFrom(at);
-			if (nextSpecial >= lineEnd && !dialect.trimValues) {
-				count = this.splitPlain(at, lineEnd, count);
-				break;
-			}
-			// A field that opens with a qualifier ends where that closes, whatever delimiters follow.
-			let end = at === this.nextQualifier ? lineEnd : this.fieldEnd(at, lineEnd);
-			if (nextSpecial >= end) {
-				values[count++] = dialect.trimValues ? text.slice(at, end).trim() : text.slice(at, end);
-			} else {
-				const opening = this.isSpreadsheetText(at, lineEnd) ? at + 1 : this.skipSpace(at, end);
-				if (opening === this.nextQualifier) {
-					const contentStart = opening + this.qualifier.length;
-					const closing = this.findClosing(contentStart, lineEnd);
-					if (closing === text.length && !this.ended) return this.needMore(true);
-					if (closing < 0) return this.giveUp(firstLineEnd, 0);
-					if (closing > lineEnd) this.assertRecordFits(closing, true);
-					if (closing === text.length) return this.neverClosed(firstLineEnd);
-					const content = text.slice(contentStart, closing);
-					if (closing > lineEnd) {
-						lines += countLineBreaks(content);
-						lineEnd = this.lineEnd(closing);
-						if (lineEnd < 0) return this.needMore();
-					}
-					end = closing + this.qualifier.length;
-					const fieldEnd =
-						end === lineEnd || text.charCodeAt(end) === this.delimiterCode
-							? end
-							: this.fieldEnd(end, lineEnd);
-					if (this.skipSpace(end, fieldEnd) !== fieldEnd) return this.giveUp(firstLineEnd, closing);
-					end = fieldEnd;
-					this.hasMarks = true;
-					values[count++] =
-						this.sawEscape && dialect.removeEscapes ? this.inside.remove(content) : content;
-				} else {
-					end = this.findUnqualifiedEnd(at, end, lineEnd);
-					const value = text.slice(at, end);
-					if (this.sawEscape) this.hasMarks = true;
-					if (this.nextQualifier < end) this.hasStray = true;
-					if (dialect.strictQualifiers && this.holdsQualifier(value)) {
-						return this.giveUp(firstLineEnd, at);
-					}
-					const plain =
-						this.sawEscape && dialect.removeEscapes ? this.outside.remove(value) : value;
-					values[count++] = dialect.trimValues ? plain.trim() : plain;
-				}
-			}
-			if (end === lineEnd) break;
-			if (count === MAX_FIELDS) throw tooManyFields(this.rowLine);
-			at = end + delimiter.length;
-		}
-		this.count = count;
-		this.finishRow(lineEnd, lines);
+		const rest = this.takeSimpleFields(start, lineEnd);
+		if (rest !== LINE_DONE) return this.scanRest(rest, lineEnd);
+		this.finishRow(lineEnd);
 		return this.isEmptyRow() ? 'blank' : 'row';
 	}
 
-	/** Adds the fields of a line's rest that has no marks but delimiters, and returns the new count. */
-	private splitPlain(at: number, lineEnd: number, count: number): number {
-		const { text, values, delimiter, delimiterCode } = this;
-		let end = this.nextDelimiter;
-		for (; ; at = end + delimiter.length) {
-			if (end < at) {
-				const isEmpty = at < lineEnd && text.charCodeAt(at) === delimiterCode;
-				end = isEmpty ? at : text.indexOf(delimiter, at);
-				if (end < 0) end = text.length;
+	/** Goes on from a field that holds marks, and that may span lines or be broken. */
+	private scanRest(at: number, firstLineEnd: number): Found {
+		const { text, values, dialect } = this;
+		let lineEnd = firstLineEnd;
+		let lines = 1;
+		while (at !== LINE_DONE) {
+			if (this.count === MAX_FIELDS) throw tooManyFields(this.rowLine);
+			this.specialFrom(at);
+			// A field that opens with a qualifier ends where that closes, whatever delimiters follow.
+			let end = at === this.nextQualifier ? lineEnd : this.fieldEnd(at, lineEnd);
+			const opening = this.isSpreadsheetText(at, lineEnd) ? at + 1 : this.skipSpace(at, end);
+			if (opening === this.nextQualifier) {
+				const contentStart = opening + this.qualifier.length;
+				const closing = this.findClosing(contentStart, lineEnd);
+				if (closing === text.length && !this.ended) return this.needMore(true);
+				if (closing < 0) return this.giveUp(firstLineEnd, 0);
+				if (closing > lineEnd) this.assertRecordFits(closing, true);
+				if (closing === text.length) return this.neverClosed(firstLineEnd);
+				const content = text.slice(contentStart, closing);
+				for (; lineEnd < closing; lines++) {
+					lineEnd = this.lineEnd(this.afterLineBreak(lineEnd));
+					if (lineEnd < 0) return this.needMore();
+				}
+				end = closing + this.qualifier.length;
+				const fieldEnd =
+					end === lineEnd || text.charCodeAt(end) === this.delimiterCode
+						? end
+						: this.fieldEnd(end, lineEnd);
+				if (this.skipSpace(end, fieldEnd) !== fieldEnd) return this.giveUp(firstLineEnd, closing);
+				end = fieldEnd;
+				this.hasMarks = true;
+				values[this.count++] =
+					this.sawEscape && dialect.removeEscapes ? this.inside.remove(content) : content;
+			} else {
+				end = this.findUnqualifiedEnd(at, end, lineEnd);
+				const value = text.slice(at, end);
+				if (this.sawEscape) this.hasMarks = true;
+				if (this.nextQualifier < end) this.hasStray = true;
+				if (dialect.strictQualifiers && this.holdsQualifier(value)) {
+					return this.giveUp(firstLineEnd, at);
+				}
+				const plain = this.sawEscape && dialect.removeEscapes ? this.outside.remove(value) : value;
+				values[this.count++] = dialect.trimValues ? plain.trim() : plain;
 			}
-			if (end >= lineEnd) break;
-			values[count++] = text.slice(at, end);
-			if (count === MAX_FIELDS) throw tooManyFields(this.rowLine);
+			at =
+				end === lineEnd ? LINE_DONE : this.takeSimpleFields(end + this.delimiter.length, lineEnd);
 		}
-		this.nextDelimiter = end;
-		values[count] = text.slice(at, lineEnd);
-		return count + 1;
+		this.finishRow(lineEnd, lines);
+		return this.isEmptyRow() ? 'blank' : 'row';
 	}
 
 	protected override needMore(inQualifier = false): Found {
 		this.forgetMarks();
 		return super.needMore(inQualifier);
-	}
-
-	private forgetMarks(): void {
-		this.nextDelimiter = this.delimiter === '' ? NOWHERE : -1;
-		this.nextQualifier = this.qualifier === '' ? NOWHERE : -1;
-		this.nextEscape = this.nextMarks.length === 0 ? NOWHERE : -1;
-		this.nextMarks.fill(-1);
-	}
-
-	protected override rewind(from: number, upTo: number): void {
-		super.rewind(from, upTo);
-		this.nextDelimiter = this.findAgain(this.delimiter, from, upTo, this.nextDelimiter);
-		this.nextQualifier = this.findAgain(this.qualifier, from, upTo, this.nextQualifier);
-		this.inside.marks.forEach((mark, index) => {
-			this.nextMarks[index] = this.findAgain(mark, from, upTo, this.nextMarks[index]);
-			this.nextEscape = -1;
-		});
-	}
-
-	/** The next qualifier or escape mark. Fields that end before it are plain slices. */
-	private specialFrom(from: number): number {
-		if (this.nextQualifier < from) {
-			const isHere = from < this.text.length && this.text.charCodeAt(from) === this.qualifierCode;
-			this.nextQualifier = isHere ? from : this.find(this.qualifier, from);
-		}
-		const escape = this.escapeFrom(from);
-		return this.nextQualifier < escape ? this.nextQualifier : escape;
-	}
-
-	private escapeFrom(from: number): number {
-		if (this.nextEscape >= from) return this.nextEscape;
-		const { nextMarks } = this;
-		this.nextEscape = NOWHERE;
-		for (let index = 0; index < nextMarks.length; index++) {
-			if (nextMarks[index] < from) nextMarks[index] = this.find(this.inside.marks[index], from);
-			if (nextMarks[index] < this.nextEscape) this.nextEscape = nextMarks[index];
-		}
-		return this.nextEscape;
-	}
-
-	private fieldEnd(from: number, lineEnd: number): number {
-		if (this.nextDelimiter < from) this.nextDelimiter = this.find(this.delimiter, from);
-		return this.nextDelimiter < lineEnd ? this.nextDelimiter : lineEnd;
 	}
 
 	private skipSpace(from: number, limit: number): number {

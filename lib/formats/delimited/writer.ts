@@ -105,7 +105,7 @@ export class DelimitedWriter extends LineWriter {
 		const { length } = columns;
 		let first = texts[0];
 		for (let position = 0; position < length; position++) {
-			if (!showsDelimiter) position = row.plainCells(texts, position, length);
+			position = row.plainCells(texts, position, length, showsDelimiter);
 			if (position === length) break;
 			const column = columns[position];
 			const text = textOf(texts[position], this.settings.spelling.decimalMark);

@@ -86,7 +86,7 @@ class FixedWidthRows implements Rows {
 		}
 		const record = this.built(found);
 		const isTotal =
-			this.watchesTotals && this.hasRecords && scanner.mayBeLastRow && isTotalLine(scanner.record);
+			this.watchesTotals && this.hasRecords && !scanner.isRecordNext && isTotalLine(scanner.record);
 		this.hasRecords ||= record !== undefined;
 		if (isTotal) this.mismatchIfLast = TOTAL_ROW;
 		return record;

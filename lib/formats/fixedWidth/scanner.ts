@@ -15,7 +15,7 @@ export class FixedWidthScanner extends Scanner {
 		private readonly commentMarker: string,
 		firstLine: number,
 	) {
-		super(firstLine);
+		super(firstLine, commentMarker);
 	}
 
 	get isSingleWidth(): boolean {

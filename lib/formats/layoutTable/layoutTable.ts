@@ -15,7 +15,6 @@ const TOTAL = /^(?:total|(?:total )?(?:record )?(?:length|size)|summe|satzlange)
 
 /** Turns a layout table that was pasted from a specification into the fields that it stands for. */
 export function withLayoutTable(profile: Profile, isFixedWidth: boolean): Profile {
-	if (profile.fieldsMode !== 'table') return profile;
 	const rows = fieldRows(rowsOf(asText(profile.fieldsTable)));
 	const names = namesOf(rows);
 	const fields = rows.map((row, at): FieldDefinition => ({

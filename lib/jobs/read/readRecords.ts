@@ -1,6 +1,6 @@
 import { isKind } from '../../errors';
 import type { Findings } from '../../formats/format';
-import { LF } from '../../formats/lines';
+import { LF, NO_BYTES } from '../../formats/lines';
 import { openReader } from '../../formats/open';
 import type { ReadSettings } from '../../formats/settings';
 import { keepShapes } from '../../keepShapes';
@@ -14,7 +14,6 @@ import { RecordRange } from './recordRange';
 const PIECE_BYTES = MEBIBYTE / 16;
 /** How much is read between two looks at the clock. */
 const VALUES_PER_STEP = 2048;
-const NO_BYTES = Buffer.alloc(0);
 
 export interface ReadControl {
 	pacer: Pacer;
@@ -76,7 +75,10 @@ export async function readRecords(
 	}
 	// Read to its end, the reader holds no more of the file than its last rows.
 	if (!isDone()) keepShapes(`${settings.format.name} reader`, reader);
-	return { ...reader.findings, isPartial: range.isPartial };
+	const { findings } = reader;
+	// A record with another after it is whole, wherever the bytes fed so far end.
+	const endsInLineBreak = findings.endsInLineBreak || range.isFull;
+	return { ...findings, endsInLineBreak, isPartial: range.isPartial };
 }
 
 /**

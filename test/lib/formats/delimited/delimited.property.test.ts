@@ -101,6 +101,54 @@ test('the scanner finds the same rows however it is fed', () =>
 		{ ...SEEDED, numRuns: 3000 },
 	));
 
+test('runs of ordinary rows give what a close look at each row gives', async () => {
+	const odd = fc.oneof(
+		textOf(PIECES, 8),
+		fc.constantFrom('', ',,', 'identity,name,n', 'Total,,3', '# note', 'REM,x,1', 'x,y,z', '1,2'),
+		fc.constantFrom('\ufeff1,a,2', '1,"a""b",', '1,"a\nb",2', '1,a"b,2', '1,a\\,b,2', '1, "a",2'),
+	);
+	const ordinary = fc.constantFrom('1,Ann,5', '2,"Lee, Bo",', '-3, é ,"7"', '"4","",8');
+	const parameters = fc.record(
+		{
+			rejectOnMismatch: fc.boolean(),
+			fieldsJson: fc.constant([{ name: 'identity', type: 'integer' }]),
+			options: fc.record(
+				{
+					commentMarker: fc.constantFrom('#', 'REM'),
+					delimiterEscape: fc.constant('\\'),
+					trimValues: fc.boolean(),
+					keepEmptyRows: fc.boolean(),
+					maxRecords: fc.integer({ min: 130, max: 160 }),
+				},
+				{ requiredKeys: [] },
+			),
+		},
+		{ requiredKeys: [] },
+	);
+	const offerRows = jest.spyOn(DelimitedScanner.prototype, 'offerRows');
+	await fc.assert(
+		fc.asyncProperty(
+			fc.constantFrom('', '', '# export\n'),
+			fc.array(fc.oneof(odd, ordinary, ordinary, ordinary), { maxLength: 40, size: 'max' }),
+			fc.constantFrom('\n', '\r\n', '\r'),
+			parameters,
+			fc.integer({ min: 20, max: 120 }),
+			async (top, rows, lineEnd, parameters, size) => {
+				const sampled = Array(130).fill('10,Ann Lee,5');
+				const text = top + ['identity,name,n', ...sampled, ...rows].join(lineEnd);
+				// A file this short is one step if it comes whole, and a run never begins in the first.
+				expect(await outcomeOf(read(text, parameters, { sizes: [size] }))).toEqual(
+					await outcomeOf(read(text, parameters)),
+				);
+			},
+		),
+		{ ...SEEDED, numRuns: 500 },
+	);
+	const inRuns = offerRows.mock.results.reduce((sum, { value }) => sum + value, 0);
+	offerRows.mockRestore();
+	expect(inRuns).toBeGreaterThan(1000);
+});
+
 const tables = (pieces) =>
 	fc.integer({ min: 1, max: 4 }).chain((width) =>
 		fc.array(fc.array(textOf(pieces, 5), { minLength: width, maxLength: width }), {

@@ -144,11 +144,16 @@ describe('a total', () => {
 		['id,n\n1,5\nTotal,5\n', typed],
 		['id,name,n\n1,A,5\nTotal 2027,1 item,5\n', {}],
 		['1,5\nGrand Total:,5\n', { firstRow: 'data' }],
+		['id,n\n1,5\nTotal,5\nREM end\n', { options: { commentMarker: 'REM' } }],
+		['id,n\n1,5\nTotal,5\n\u00a0\n', {}],
+		['id§n\n1§5\nTotal§5\n§\n', { delimiter: 'custom', customDelimiter: '§' }],
+		['id   n\n1    5\n  Sum 5\nREM end\n', { ...FIXED, options: { commentMarker: 'REM' } }],
 		['id   n\n1    5\n  Sum 5\n', FIXED],
 		['1      5\nTotal  5\n', { fileFormat: 'fixedWidth' }],
 	])('in %j is named, and left out if asked', async (text, parameters) => {
 		expect(await refusal(text, parameters)).toContain('Skip Total Row');
-		expect(await rowsOf(text, { ...parameters, options: { skipTotalRow: true } })).toHaveLength(1);
+		const options = { ...parameters.options, skipTotalRow: true };
+		expect(await rowsOf(text, { ...parameters, options })).toHaveLength(1);
 	});
 });
 

@@ -102,8 +102,9 @@ describe('with only a name filled in', () => {
 		});
 	});
 
-	test('names are plain data', async () => {
-		const [record] = (await read('__proto__,constructor,"a""b\\",${x}\n1,2,3,4\n')).records;
+	test.each([1, 200])('names are plain data in %i rows', async (count) => {
+		const text = '__proto__,constructor,"a""b\\",${x}\n' + '1,2,3,4\n'.repeat(count);
+		const [record] = (await read(text)).records;
 		expect(JSON.stringify(record)).toBe(
 			'{"__proto__":"1","constructor":"2","a\\"b\\\\":"3","${x}":"4"}',
 		);

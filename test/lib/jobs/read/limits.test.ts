@@ -54,6 +54,11 @@ test('the widest record allowed is read', async () => {
 	expect(Object.keys(records[0]).at(-1)).toBe('c_16384');
 });
 
+test.each(['1', '"1"', '"1""2"', ''])('one more field, %j, is refused', async (value) => {
+	const text = `a,b\n${'1,2\n'.repeat(600)}1,${`${value},`.repeat(16_383)}${value}\n1,2\n`;
+	expect(await failure(read(text, {}, { sizes: [2000] }))).toMatch(/line 602: .*16,384 fields/);
+});
+
 test.each(['1,"x\n', 'a","b\n'])(
 	'a stray qualifier on every line, as in %j, costs each its own line',
 	async (line) => {
