@@ -5,7 +5,7 @@ import { isBlank } from '../lines';
 import { joinRows } from './detect/findTop';
 import { mendHeader } from './detect/mendHeader';
 import { type SampleRow, type Start, commonWidth } from './detect/sample';
-import { type Query, findReading } from './detect/search';
+import { type Query, type Reading, findReading } from './detect/search';
 import { type Dialect, assertDialect } from './dialect';
 
 export interface Table {
@@ -32,14 +32,9 @@ const SEP_LINE = /^"?sep=([^\r\n])"?[,;\t ]*(?:\r\n?|\n|$)/i;
 /** Works out where the table is and what its columns are called. Undefined asks for more text. */
 export function findTable(start: Start, query: Query): Table | undefined {
 	if (!start.ended && /^"?s?e?p?=?[^\r\n]?"?[,;\t ]*\r?$/i.test(start.text)) return undefined;
-	const sepLine = SEP_LINE.exec(start.text);
+	const sepLine = start.text.slice(0, 5).includes('=') ? SEP_LINE.exec(start.text) : null;
 	const firstLine = start.firstLine + (sepLine ? 1 : 0);
-	const stated = sepLine && query.detectDelimiter && { ...query.dialect, delimiter: sepLine[1] };
-	if (stated) assertDialect(stated);
-	const reading = findReading(
-		{ ...start, text: start.text.slice(sepLine?.[0].length ?? 0), firstLine },
-		stated ? { ...query, dialect: stated, detectDelimiter: false } : query,
-	);
+	const reading = sepLine ? readingBelow(sepLine, start, query) : findReading(start, query);
 	if (!reading) return undefined;
 
 	const { dialect, rows, hasHeader, skipped } = reading;
@@ -93,14 +88,26 @@ export function findTable(start: Start, query: Query): Table | undefined {
 	};
 }
 
+/** Excel's first line `sep=;` states the delimiter. */
+function readingBelow(
+	[line, delimiter]: string[],
+	start: Start,
+	query: Query,
+): Reading | undefined {
+	const below = { ...start, text: start.text.slice(line.length), firstLine: start.firstLine + 1 };
+	if (!query.detectDelimiter) return findReading(below, query);
+	const dialect = { ...query.dialect, delimiter };
+	assertDialect(dialect);
+	return findReading(below, { ...query, dialect, detectDelimiter: false });
+}
+
 /** Dashes that are only as long as the names tell a rule from a record of empty values. */
 function underlines(row: SampleRow | undefined, names: string[]): boolean {
-	if (!row || row.hasMarks || row.isBroken) return false;
+	if (!row || row.hasMarks || row.isBroken || !/--|==/.test(row.raw)) return false;
 	if (!row.cells.every((cell) => /^\s*(?::?[-=+]+:?\s*)?$/.test(cell))) return false;
 	return (
 		/-{3}|={3}/.test(row.raw) ||
-		(/--|==/.test(row.raw) &&
-			row.cells.every((cell, column) => cell.trim().length === names[column]?.length))
+		row.cells.every((cell, column) => cell.trim().length === names[column]?.length)
 	);
 }
 

@@ -22,18 +22,28 @@ const DAY = [
 const TIME = String.raw`\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?(?: ?(?:z|utc|[+-]\d\d:?\d\d))?`;
 const DATE = new RegExp(`^(?:(?:${DAY})(?:(?:T|,? +)${TIME})?|${TIME})$`, 'i');
 const ADDRESS = /^(?:[a-z]{2,6}:\/\/[^\s,;|]+|[\w.+-]+@[\w-]+(?:\.[\w-]+)+)$/i;
-const FLAG = /^(?:true|false)$/i;
-const NO_VALUE = /^(?:[-?.]|null|#?n\/?a|nan|none|nil|\\N)$/i;
+/** Most values are one of these, which spares compiling the long patterns: that takes 2 ms. */
+const PLAIN_NUMBER = /^\d+(?:\.\d+)?$/;
+const PLAIN_DAY = /^\d{4}-\d\d-\d\d$/;
+const LONGEST_WORD = 5;
+const NO_VALUES = ['-', '?', '.', 'null', 'na', 'n/a', '#na', '#n/a', 'nan', 'none', 'nil', '\\n'];
+const WORDS = new Map<string, Kind>([
+	['true', 'flag'],
+	['false', 'flag'],
+	...NO_VALUES.map((word) => [word, 'empty'] as const),
+]);
 const YEAR = /^(?:19|20)\d\d$/;
 
 export function kindOf(cell: string): Kind {
 	const text = trimmed(cell);
 	if (text === '') return 'empty';
 	if (text.length <= LONGEST_VALUE && /\d/.test(text)) {
+		if (PLAIN_NUMBER.test(text)) return 'number';
+		if (PLAIN_DAY.test(text)) return 'date';
 		if (NUMBER.test(text)) return 'number';
 		if (DATE.test(text)) return 'date';
 	}
-	if (text.length <= 5) return NO_VALUE.test(text) ? 'empty' : FLAG.test(text) ? 'flag' : 'text';
+	if (text.length <= LONGEST_WORD) return WORDS.get(text.toLowerCase()) ?? 'text';
 	const mayBeAddress = text.length <= LONGEST_ADDRESS && (text.includes('@') || text.includes(':'));
 	return mayBeAddress && ADDRESS.test(text) ? 'address' : 'text';
 }

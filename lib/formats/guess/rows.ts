@@ -1,8 +1,10 @@
 import { isBlank } from '../lines';
-import { type Kind, isValue, kindOf } from './kinds';
+import { type Kind, isValue, isYear, kindOf } from './kinds';
 
 /** The share of a column's filled cells that must agree for it to keep to one kind. */
 const AGREEMENT = 0.8;
+
+const WRITTEN = /[\p{L}\d"']/u;
 
 /** Longer text is not taken for a field's name. */
 export const LONGEST_NAME = 2000;
@@ -12,7 +14,9 @@ export class Row {
 	/** Its qualifiers do not close properly. It then has no cells. */
 	isBroken = false;
 	private knownKinds: Kind[] | undefined;
+	private someKinds: Kind[] | undefined;
 	private knownFilled: number | undefined;
+	private knownYears: number | undefined;
 
 	constructor(
 		readonly cells: string[],
@@ -23,11 +27,23 @@ export class Row {
 	) {}
 
 	get kinds(): Kind[] {
-		return (this.knownKinds ??= this.cells.map(kindOf));
+		return (this.knownKinds ??= this.cells.map((_, column) => this.kindAt(column)));
+	}
+
+	/** For a look at a few cells of a row that may have thousands. */
+	kindAt(column: number): Kind {
+		if (column >= this.cells.length) return 'empty';
+		this.someKinds ??= Array<Kind>(this.cells.length);
+		return (this.someKinds[column] ??= kindOf(this.cells[column]));
 	}
 
 	get isRemark(): boolean {
-		return /^(?:#(?!\d)|\/\/)/.test(this.raw);
+		return this.raw[0] === '#' ? !/^#\d/.test(this.raw) : this.raw.startsWith('//');
+	}
+
+	/** Whether it holds several different years. */
+	get hasYears(): boolean {
+		return (this.knownYears ??= new Set(this.cells.filter(isYear)).size) > 1;
 	}
 
 	get filled(): number {
@@ -40,9 +56,11 @@ export function kindOfColumn(rows: Row[], column: number): Kind {
 	let filled = 0;
 	let leader: Kind = 'text';
 	let lead = 0;
-	for (const { kinds } of rows) {
-		const kind = kinds[column] ?? 'empty';
+	let texts = 0;
+	for (const row of rows) {
+		const kind = row.kindAt(column);
 		if (kind === 'empty') continue;
+		if (kind === 'text' && rows.length - ++texts < AGREEMENT * rows.length) return 'text';
 		filled++;
 		// A kind that most cells have is the one left when unlike cells cancel out in pairs.
 		if (lead === 0) leader = kind;
@@ -50,13 +68,14 @@ export function kindOfColumn(rows: Row[], column: number): Kind {
 	}
 	if (filled === 0) return 'empty';
 	if (!isValue(leader)) return 'text';
-	const agreeing = rows.filter(({ kinds }) => kinds[column] === leader).length;
+	let agreeing = 0;
+	for (const row of rows) if (row.kindAt(column) === leader) agreeing++;
 	return agreeing >= AGREEMENT * filled ? leader : 'text';
 }
 
 /** Whether a line is only drawn, in dashes or equals signs. */
 export function isRule(line: string): boolean {
-	return /--|==/.test(line) && !/[\p{L}\d"']/u.test(line);
+	return (line.includes('--') || line.includes('==')) && !WRITTEN.test(line);
 }
 
 /** Of equally common values, the one seen first. */

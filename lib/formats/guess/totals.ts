@@ -1,6 +1,6 @@
 import { Mismatch } from '../../mismatch';
 import type { ReadSettings } from '../settings';
-import { isValue, kindOf, looksLikeValue } from './kinds';
+import { kindOf, looksLikeValue } from './kinds';
 
 export const TOTAL_LABEL =
 	'(?:grand |sub-?)?totals?(?: général| general)?|total[et]|totaal|totaux|sum|suma|summa|(?:gesamt|end)?summe|gesamt|razem|celkem|итого|合計|合计';
@@ -8,6 +8,7 @@ export const TOTAL_LABEL =
 const ADDITION = String.raw` (?:\d[\d/.-]*|\(.{1,20}\)|for .{1,30}|amount|all)`;
 const LABEL_ALONE = new RegExp(`^\\s*(?:${TOTAL_LABEL})(?:${ADDITION})?\\s?:?\\s*$`, 'i');
 const LABEL_IN_FRONT = new RegExp(`^\\s*(?:${TOTAL_LABEL})\\s?:?\\s+(?=\\S)`, 'i');
+const COUNT = /^\d+ \p{Ll}+$/u;
 
 export const TOTAL_ROW = new Mismatch(
 	'footer',
@@ -23,15 +24,23 @@ export function watchesTotals(settings: ReadSettings): boolean {
 
 /** A label and values. Past the first column it takes a gap too, as a payee may be called Total. */
 export function isTotalRow(cells: string[]): boolean {
-	const label = cells.findIndex((cell) => cell.length < 200 && LABEL_ALONE.test(cell));
-	if (label < 0) return false;
-	// A count such as `2 items` is a figure too.
-	const others = cells
-		.filter((_, column) => column !== label)
-		.map((cell) => (/^\d+ \p{Ll}+$/u.test(cell) ? 'number' : kindOf(cell)));
-	return (
-		others.some(isValue) && !others.includes('text') && (label === 0 || others.includes('empty'))
-	);
+	let label = -1;
+	let hasValue = false;
+	let hasGap = false;
+	for (let column = 0; column < cells.length; column++) {
+		const kind = kindOf(cells[column]);
+		if (kind === 'empty') hasGap = true;
+		else if (kind !== 'text' || isCount(cells[column])) hasValue = true;
+		else if (label >= 0) return false;
+		else label = column;
+	}
+	if (label < 0 || !hasValue || (label > 0 && !hasGap)) return false;
+	return cells[label].length < 200 && LABEL_ALONE.test(cells[label]);
+}
+
+/** A count such as `2 items` is a figure too. */
+function isCount(cell: string): boolean {
+	return parseInt(cell) >= 0 && COUNT.test(cell);
 }
 
 /** `isTotalRow` for fixed width, where a total need not keep to the columns. */

@@ -92,14 +92,18 @@ const MOST_CONTROL_CHARACTERS = 3;
 /** `||`, `::`, `~|~` and `<|>`. Commas, semicolons and tabs in a row are empty fields. */
 const LONG_MARK = /([|~^#:@$*!])\1{1,2}|([|~^#:@$*!%])[|~^#:@$*!%,;]\2|<\|>|~\||\|~|\^\||\|\^/g;
 
-/** The marks in some lines that may be their delimiter, the likeliest first. */
-export function delimitersIn(lines: string[]): Delimiter[] {
-	const text = lines.join('\n');
+/** A quick look for the two above. */
+const PART_OF_RARE_MARK = /[\x01-\x08\x0e-\x1f]|[|~^#:@$*!%<][|~^#:@$*!%,;]/;
+
+/** The marks in some lines, joined as `text`, that may be their delimiter, the likeliest first. */
+export function delimitersIn(lines: string[], text: string): Delimiter[] {
+	const known = KNOWN.filter(({ mark }) => text.includes(mark));
+	if (!PART_OF_RARE_MARK.test(text)) return known;
 	const controls = [...new Set(text.match(CONTROL_CHARACTERS))].slice(0, MOST_CONTROL_CHARACTERS);
 	return [
 		...longMarksIn(lines, text).map((mark) => withFixedProof(mark, 1.1, UNMISTAKABLE)),
 		...controls.map((mark) => withFixedProof(mark, 1.05, UNMISTAKABLE)),
-		...KNOWN.filter(({ mark }) => text.includes(mark)),
+		...known,
 	];
 }
 

@@ -4,7 +4,7 @@ import { isValue } from '../../guess/kinds';
 import { endsLabelInColon, isProse, mayBeSkipped } from '../../guess/preamble';
 import { LONGEST_NAME, Row, isRule, mostCommon, shareOf } from '../../guess/rows';
 import { isBlank } from '../../lines';
-import type { SampleRow } from './sample';
+import { type SampleRow, areEven } from './sample';
 
 /** Remarks aside, a table starts within this many rows. */
 const MOST_ROWS_ABOVE = 30;
@@ -37,25 +37,57 @@ export interface TopQuery {
 }
 
 /** One place where the table may start. */
-export interface Top {
-	/** The index of its first row. */
-	index: number;
-	hasHeader: boolean;
+export class Top {
+	readonly header: Row;
+	readonly below: SampleRow[];
+	/** Whether its header names the columns that the fields ask for. */
+	readonly isWanted: boolean;
+	readonly standing: Standing;
+	readonly hasHeader: boolean;
+	private knownScore: number | undefined;
+
+	constructor(
+		readonly rows: SampleRow[],
+		/** Of its first row. */
+		readonly index: number,
+		{ headerRows, wantedNames, findsHeader }: TopQuery,
+	) {
+		this.header = joinRows(rows.slice(index, index + headerRows));
+		this.below = tableBelow(rows, index + headerRows);
+		this.isWanted = wantedNames.length > 0 && namesTheFields(this.header, wantedNames);
+		this.standing = this.isWanted ? 'firm' : firmOnlyIfNearest(this.header, this.below);
+		this.hasHeader = this.standing !== 'data' || !findsHeader;
+	}
+
 	/** Whether the rows above it cannot be part of a table. */
-	losesNothing: boolean;
-	score: number;
+	get losesNothing(): boolean {
+		const { rows, index } = this;
+		return (
+			index === 0 || mayBeSkipped(rows.slice(0, index), rows[index], this.header, this.standing)
+		);
+	}
+
+	/** Worked out only where there is a rival, which an ordinary file has not. */
+	get score(): number {
+		return (this.knownScore ??= scoreTop(this));
+	}
 }
 
-/** Scores each row at which the table may start. The best come first. */
+/** The rows at which the table may start. The best come first. */
 export function findTops(rows: SampleRow[], query: TopQuery): Top[] {
 	const remarks = Math.max(
 		0,
 		rows.findIndex((row) => !row.isRemark),
 	);
 	const last = query.findsStart ? Math.min(rows.length - 1, remarks + MOST_ROWS_ABOVE) : 0;
-	const tops: Top[] = [];
-	for (let index = 0; index <= last; index++) {
-		if (mayStartAt(rows, index, remarks)) tops.push(scoreTop(rows, index, query));
+	const first = new Top(rows, 0, query);
+	const headsAll =
+		first.standing === 'firm' && !first.header.kinds.includes('empty') && areEven(rows);
+	const tops = [first];
+	for (let index = 1; index <= last; index++) {
+		if (!mayStartAt(rows, index, remarks)) continue;
+		const top = new Top(rows, index, query);
+		if (!headsAll || top.standing !== 'data') tops.push(top);
 	}
 	return tops.sort((a, b) => b.score - a.score);
 }
@@ -66,22 +98,14 @@ export function areClose(best: Top, rival: Top): boolean {
 
 /** Something must change at a row for a table to start there. */
 function mayStartAt(rows: SampleRow[], index: number, remarks: number): boolean {
-	if (index === 0) return true;
 	if (index < remarks - 2) return false;
 	const [above, row] = [rows[index - 1], rows[index]];
 	if (row.isSetApart || index <= remarks + 1) return true;
 	return above.filled < row.filled && !row.kinds.every(isValue);
 }
 
-function scoreTop(rows: SampleRow[], index: number, query: TopQuery): Top {
+function scoreTop({ rows, index, header, below, isWanted, standing, losesNothing }: Top): number {
 	const above = rows.slice(0, index);
-	const header = joinRows(rows.slice(index, index + query.headerRows));
-	const below = tableBelow(rows, index + query.headerRows);
-	const isWanted = namesTheFields(header, query.wantedNames);
-	const standing = isWanted ? 'firm' : firmOnlyIfNearest(header, below);
-	const hasHeader = standing !== 'data' || !query.findsHeader;
-	const losesNothing = mayBeSkipped(above, rows[index], header, standing);
-
 	const widthBelow = mostCommon(below.map(({ cells }) => cells.length)) ?? header.cells.length;
 	const named = standing === 'data' ? 0 : namedShare(header, below, widthBelow);
 	const { isBroken } = rows[index];
@@ -103,8 +127,7 @@ function scoreTop(rows: SampleRow[], index: number, query: TopQuery): Top {
 			!losesNothing && !outranks(header, standing, above) && !mayHeadList(rows, index),
 		],
 	];
-	const score = points.reduce((sum, [worth, applies]) => sum + worth * Number(applies), 0);
-	return { index, hasHeader, losesNothing, score };
+	return points.reduce((sum, [worth, applies]) => sum + worth * Number(applies), 0);
 }
 
 export function joinRows(rows: Row[]): Row {
@@ -125,7 +148,6 @@ function tableBelow(rows: SampleRow[], from: number): SampleRow[] {
 }
 
 function namesTheFields({ cells }: Row, wantedNames: string[]): boolean {
-	if (wantedNames.length === 0) return false;
 	const names = new Set(cells.filter((cell) => cell.length <= LONGEST_NAME).map(foldName));
 	return shareOf(wantedNames, (name) => names.has(foldName(name))) > 0.5;
 }

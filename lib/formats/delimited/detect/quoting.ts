@@ -13,11 +13,17 @@ export interface Quoting {
 /** The usual way of quoting, then those of which the text shows a sign. */
 export function quotingsIn(text: string, plain: Dialect): Dialect[] {
 	const { delimiter } = plain;
-	const opensField = `(?:^${delimiter && `|${escapeRegExp(delimiter)}`})[ \\t]{0,64}'`;
-	const hasSingles = text.includes("'") && new RegExp(opensField, 'm').test(text);
+	const hasSingles = text.includes("'") && opensField(delimiter).test(text);
 	const dialects = hasSingles ? [plain, { ...plain, qualifier: "'" }] : [plain];
-	if (plain.qualifierEscape || plain.delimiterEscape || !text.includes('\\')) return dialects;
+	const mayEscape = !plain.qualifierEscape && !plain.delimiterEscape && text.includes('\\');
+	return mayEscape ? withBackslashes(dialects, text, delimiter) : dialects;
+}
 
+function opensField(delimiter: string): RegExp {
+	return new RegExp(`(?:^${delimiter && `|${escapeRegExp(delimiter)}`})[ \\t]{0,64}'`, 'm');
+}
+
+function withBackslashes(dialects: Dialect[], text: string, delimiter: string): Dialect[] {
 	// A backslash before anything else shows that the writer does not double its backslashes.
 	const escaped = new RegExp(`\\\\[\\\\"'nrtN0${escapeRegExp(delimiter.slice(0, 1))}]`, 'g');
 	const escapes = /\\./.test(text.replace(escaped, ''))

@@ -71,7 +71,14 @@ export function sampleRows(
 		const row = new SampleRow([], raw, scanner.rowLine, afterBlank);
 		rows.push(Object.assign(row, { isBroken: true, limit: error }));
 	}
-	return withoutSpacers(rows);
+	return rows.some((row) => row.hasMarks || row.isSetApart) ? withoutSpacers(rows) : rows;
+}
+
+/** Whether the rows are one block of one width, with no remark on top. */
+export function areEven(rows: SampleRow[]): boolean {
+	const width = rows[0]?.cells.length ?? 0;
+	if (width < 2 || rows[0].isRemark) return false;
+	return rows.every((row, index) => row.cells.length === width && (index === 0 || !row.isSetApart));
 }
 
 export function commonWidth(rows: SampleRow[]): number | undefined {

@@ -80,7 +80,7 @@ function scoreTable(
 }
 
 /** Such a first row is no name or value of a single column, however badly the others split. */
-function holdsBareDelimiter({ raw, hasMarks, kinds }: SampleRow): boolean {
+export function holdsBareDelimiter({ raw, hasMarks, kinds }: SampleRow): boolean {
 	return !hasMarks && kinds[0] === 'text' && /\t|[,;|](?! )/.test(raw);
 }
 

@@ -39,7 +39,7 @@ export function findReading(start: Start, query: Query): Reading | undefined {
 	const limit = rows.at(-1)?.limit;
 	if (limit) throw limit;
 	if (query.detectDelimiter && !query.takesBest) {
-		assertDelimited(marks.best, query);
+		if (dialect.delimiter === '' || dialect.delimiter === ' ') assertDelimited(marks.best, query);
 		if (marks.rival) throw delimiterInDoubt(marks.best, marks.rival);
 	}
 	if (query.headerRows === 0 || rows.length === 0) {
@@ -48,9 +48,11 @@ export function findReading(start: Start, query: Query): Reading | undefined {
 
 	if (query.takesBest) rows[0] = mendHeader(rows[0], rows.slice(1), dialect);
 	const tops = findTops(rows, query);
-	const top = query.takesBest ? tops.find((each) => each.losesNothing)! : soundTop(tops, rows);
-	const { index, hasHeader } = top;
-	if (query.findsHeader && query.wantedNames.length === 0 && !query.takesBest) {
+	const { index, hasHeader } = query.takesBest
+		? tops.find((top) => top.losesNothing)!
+		: soundTop(tops, rows);
+	const hasValuesNext = rows[index + 1]?.kinds.some(isValue);
+	if (query.findsHeader && query.wantedNames.length === 0 && !query.takesBest && !hasValuesNext) {
 		assertOneHeaderRow(rows.slice(index), query.detectDelimiter && dialect.delimiter === ' ');
 	}
 	return { dialect, rows: rows.slice(index), hasHeader, skipped: rows.slice(0, index) };
@@ -101,8 +103,7 @@ function assertOneHeaderRow([header, ...rows]: SampleRow[], splitsAtSpaces: bool
 }
 
 /** Refuses two kinds of file that only seem to be one column: fixed width, and rows quoted whole. */
-function assertDelimited({ dialect, rows }: Split, query: Query): void {
-	if (dialect.delimiter !== '' && dialect.delimiter !== ' ') return;
+function assertDelimited({ rows }: Split, query: Query): void {
 	if (!rows.some((row) => row.hasMarks) && areAligned(rows)) {
 		throw new FlatFileError(
 			'content',
