@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { type ServerKind, startFileServer } from '../scripts/servers/fileServers';
 import { inChild } from './child';
 import { formatScenarios } from './formats';
@@ -36,6 +36,8 @@ interface Result extends Timing {
 
 /** Where garbage collections fall differs from one process to the next. */
 const PROCESSES = 3;
+/** A collection goes on in the background after it has returned. */
+const SWEEPING_MILLISECONDS = 50;
 const SCENARIOS = { ...formatScenarios, ...transferScenarios };
 
 export async function compete(name: string, side: 'pack' | 'peer', path: string): Promise<Result> {
@@ -45,6 +47,9 @@ export async function compete(name: string, side: 'pack' | 'peer', path: string)
 	// A sample is several runs in a row, so that it has its share of the garbage collections.
 	const [samples, runsInRow] = input.length > 1e8 ? [3, 1] : [scenario.repeats ? 5 : 3, 4];
 	const repeats = scenario.repeats ?? runsInRow;
+	// The first run is not to pay for the garbage of loading, which only some would meet.
+	gc!();
+	await sleep(SWEEPING_MILLISECONDS);
 	const first = await timed(async () => void (await work()));
 	const runs: Timing[] = [];
 	while (runs.length < samples) {
@@ -102,10 +107,11 @@ export async function runContests(folder: string, wanted: RegExp): Promise<void>
 			const path = join(server?.root ?? folder, 'input');
 			writeFileSync(path, scenario.input(), { flush: true });
 			const env = { BENCH_SERVER: JSON.stringify({ ...server, daemon: undefined }) };
+			const how = { env, flags: ['--expose-gc'] };
 			const results = { peer: [] as Result[], pack: [] as Result[] };
 			for (let round = 0; round < PROCESSES; round++) {
 				for (const side of ['peer', 'pack'] as const) {
-					results[side].push(await inChild(__filename, 'compete', [name, side, path], { env }));
+					results[side].push(await inChild(__filename, 'compete', [name, side, path], how));
 				}
 			}
 			const [peer, pack] = [usual(results.peer), usual(results.pack)];
