@@ -1,6 +1,7 @@
 import { FlatFileError } from '../../errors';
 import { escapeRegExp } from '../../text';
 import { columnNames, positionalName } from '../columnNames';
+import { isRule } from '../guess/rows';
 import { isBlank } from '../lines';
 import { joinRows } from './detect/findTop';
 import { mendHeader } from './detect/mendHeader';
@@ -60,20 +61,14 @@ export function findTable(start: Start, query: Query): Table | undefined {
 		.slice(0, query.headerRows)
 		.map((row, index) => (query.takesBest ? mendHeader(row, rows.slice(index + 1), dialect) : row));
 	const broken = header.find((row) => row.isBroken);
-	if (broken) {
-		throw new FlatFileError(
-			'content',
-			'the header has a qualifier that is not closed properly',
-			"Check 'Text Qualifier' and 'Field Delimiter', or turn off 'Record Error on Metadata Mismatch' to keep the qualifier as text.",
-			broken.line,
-		);
-	}
+	if (broken) throw brokenHeader(broken.line);
 	const { cells } = joinRows(header);
 	const names = cells.map((cell) => cell.trim());
 	const head = header.length + (underlines(rows[header.length], names) ? 1 : 0);
 	const sample = rows.slice(head).filter((row) => !row.isBroken);
 	const columns = fitToData(names, sample, query.takesBest);
-	const trims = query.detectDelimiter && isSpacedOut([...header, ...sample], dialect);
+	const maySpace = query.detectDelimiter && header[0].raw.includes(`${dialect.delimiter} `);
+	const trims = maySpace && isSpacedOut([...header, ...sample], dialect);
 	return {
 		dialect: trims ? { ...dialect, trimValues: true } : dialect,
 		hasHeader,
@@ -86,6 +81,15 @@ export function findTable(start: Start, query: Query): Table | undefined {
 		firstDataLine: rows[head - 1].line + 1,
 		sample,
 	};
+}
+
+function brokenHeader(line: number): FlatFileError {
+	return new FlatFileError(
+		'content',
+		'the header has a qualifier that is not closed properly',
+		"Check 'Text Qualifier' and 'Field Delimiter', or turn off 'Record Error on Metadata Mismatch' to keep the qualifier as text.",
+		line,
+	);
 }
 
 /** Excel's first line `sep=;` states the delimiter. */
@@ -103,7 +107,7 @@ function readingBelow(
 
 /** Dashes that are only as long as the names tell a rule from a record of empty values. */
 function underlines(row: SampleRow | undefined, names: string[]): boolean {
-	if (!row || row.hasMarks || row.isBroken || !/--|==/.test(row.raw)) return false;
+	if (!row || row.hasMarks || row.isBroken || !isRule(row.raw)) return false;
 	if (!row.cells.every((cell) => /^\s*(?::?[-=+]+:?\s*)?$/.test(cell))) return false;
 	return (
 		/-{3}|={3}/.test(row.raw) ||
@@ -113,7 +117,7 @@ function underlines(row: SampleRow | undefined, names: string[]): boolean {
 
 /** A space after every delimiter, even in the header, belongs to the delimiter: `id, name`. */
 function isSpacedOut([header, ...rows]: SampleRow[], { delimiter, qualifier }: Dialect): boolean {
-	if (!header.raw.includes(`${delimiter} `) || header.cells.length < 2) return false;
+	if (header.cells.length < 2) return false;
 	// Some programs leave the space out before a qualifier or an empty value.
 	const followers = [' ', qualifier, delimiter].filter(Boolean).map(escapeRegExp).join('|');
 	const spaced = new RegExp(`${escapeRegExp(delimiter)}(?=${followers}|$)`, 'g');
