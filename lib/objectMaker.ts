@@ -5,16 +5,16 @@ import { isIndexKey } from './text';
 const MOST_INLINE_KEYS = { constructed: 252, parsed: 127 };
 
 /** Takes a value for each key, in their order, and gives a plain object. */
-export type ObjectMaker<Made> = new (...values: unknown[]) => Made;
+type ObjectMaker = new (...values: unknown[]) => Record<string, unknown>;
 
 /**
  * For objects that are made by the million. V8 soon puts those of a literal straight into its old
  * generation, where even the dead ones keep their values alive. It never does so for a constructor.
  */
-export function objectMaker<Made = Record<string, unknown>>(keys: string[]): ObjectMaker<Made> {
+export function objectMaker(keys: string[]): ObjectMaker {
 	const template = needsTemplate(keys) && templateOf(keys);
 	const made = template ? 'copy' : 'this';
-	const Maker = compile<ObjectMaker<Made>>(
+	const Maker = compile<ObjectMaker>(
 		`function (${keys.map((_, at) => `value${at}`).join()}) {
 			${template ? 'const copy = { ...template };' : ''}
 			${keys.map((_, at) => `${made}[key${at}] = value${at};`).join('\n')}

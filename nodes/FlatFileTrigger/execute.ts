@@ -1,9 +1,8 @@
-import type { IExecuteFunctions, INodeExecutionData } from 'n8n-workflow';
+import type { IDataObject, IExecuteFunctions, INodeExecutionData } from 'n8n-workflow';
 import { FlatFileError } from '../../lib/errors';
 import { withFirstBatch } from '../../lib/jobs/watch/preview';
 import { type BatchStep, nameOf } from '../../lib/jobs/watch/steps';
 import type { Source } from '../../lib/layers/layer';
-import { objectMaker } from '../../lib/objectMaker';
 import { storeBinary } from '../shared/binary';
 import { noteColumns } from '../shared/columnOrder';
 import { noteBatch } from '../shared/host/callers';
@@ -16,8 +15,6 @@ import { layerSettings } from '../shared/settings/layerSettings';
 import { assertAwaited, reportAtEnd, writersBehind } from './reportAtEnd';
 import { triggerParameters, watchSettings } from './settings';
 import { CONTENT_NAME, stepOn } from './ticket';
-
-const Item = objectMaker<INodeExecutionData>(['json', 'pairedItem']);
 
 /** n8n calls this at the start of every execution, with what the watcher has emitted. */
 export async function execute(context: IExecuteFunctions): Promise<INodeExecutionData[][]> {
@@ -67,7 +64,7 @@ async function itemsOf(
 	const { records, rejections, names } = content;
 	noteColumns(context, names);
 	const pairedItem = { item: 0 };
-	const itemOf = (json: object): INodeExecutionData => new Item(json, pairedItem);
+	const itemOf = (json: object): INodeExecutionData => ({ json: json as IDataObject, pairedItem });
 	const items = records.map(itemOf);
 	if (binaryName !== undefined) {
 		const field = context.getNodeParameter('binaryPropertyName', 0, 'data') as string;
