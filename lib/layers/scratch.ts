@@ -42,7 +42,7 @@ export class Scratch {
 		let size = 0;
 		const pendingBytes = (): number => size - (this.onDisk - start);
 		const flush = async (): Promise<void> => {
-			await this.append(Buffer.concat(pending));
+			await this.append(pending, pendingBytes());
 			pending = [];
 		};
 		for await (const chunk of chunks) {
@@ -54,8 +54,11 @@ export class Scratch {
 		}
 		if (this.inMemory + size <= MOST_IN_MEMORY) {
 			this.inMemory += size;
-			const bytes = Buffer.concat(pending);
-			return held(size, async (position, length) => bytes.subarray(position, position + length));
+			return held(size, async (position, length) => {
+				// Joined only when read, which the copy of a download seldom is.
+				if (pending.length !== 1) pending = [Buffer.concat(pending)];
+				return pending[0].subarray(position, position + length);
+			});
 		}
 		await flush();
 		return held(size, (position, length) => this.readAt(start + position, length));
@@ -65,15 +68,19 @@ export class Scratch {
 		await this.file?.close();
 	}
 
-	private async append(bytes: Buffer): Promise<void> {
+	private async append(chunks: Buffer[], size: number): Promise<void> {
 		try {
 			if (!this.file) {
 				const path = join(this.folder, `flat-file-${randomUUID()}.tmp`);
 				this.file = await open(path, 'ax+', 0o600);
 				await unlink(path);
 			}
-			await this.file.appendFile(bytes);
-			this.onDisk += bytes.length;
+			const { bytesWritten } = await this.file.writev(chunks);
+			// A short write hides its cause, which writing the rest brings out.
+			if (bytesWritten < size) {
+				await this.file.appendFile(Buffer.concat(chunks).subarray(bytesWritten));
+			}
+			this.onDisk += size;
 		} catch (error) {
 			throw new FlatFileError(
 				isDiskFull(error) ? 'diskFull' : 'storage',

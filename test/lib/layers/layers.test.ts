@@ -1,5 +1,5 @@
 import { readFileSync, readdirSync, statSync } from 'node:fs';
-import { readlink } from 'node:fs/promises';
+import { open, readlink } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
@@ -151,6 +151,23 @@ describe('the working copy', () => {
 		for (const [index, bytes] of contents.entries()) {
 			expect((await buffer(held[index].chunks())).equals(bytes)).toBe(true);
 		}
+		await space.close();
+	});
+
+	test('loses nothing to a write that falls short', async () => {
+		const probe = await open(__filename);
+		await probe.close();
+		const writev = jest.spyOn(Object.getPrototypeOf(probe), 'writev').mockImplementation(function ([
+			first,
+		]) {
+			return this.write(first.subarray(0, 5));
+		});
+		const space = new Scratch(scratch());
+		const bytes = Buffer.alloc(11 * MEBIBYTE, 'seven..');
+		const held = await space.hold(sourceOf(bytes, [70_001]).chunks());
+		expect(writev).toHaveBeenCalled();
+		writev.mockRestore();
+		expect((await buffer(held.chunks())).equals(bytes)).toBe(true);
 		await space.close();
 	});
 
