@@ -83,7 +83,7 @@ export function storeContract(
 		expect(tree(disk)).toEqual(readsOnce || ingests ? {} : { [`deep/er/${name}`]: 'x' });
 	});
 
-	test.each([0, 1, 31_952, 128 * 1024, 3_000_001])('carries %i bytes both ways', async (size) => {
+	test.each([0, 1, 31_952, 254 * 1024, 3_000_001])('carries %i bytes both ways', async (size) => {
 		const bytes = noise(size);
 		const twice = Buffer.concat([bytes, bytes]);
 		const up = await given();

@@ -1,7 +1,7 @@
 import type { SFTPWrapper } from 'ssh2';
 import type { Send } from './connection';
 
-const MOST_REQUEST_BYTES = 128 * 1024;
+const MOST_REQUEST_BYTES = 256 * 1024;
 
 /** A handle, which is good only on the connection that opened it. */
 export interface OpenFile {
