@@ -7,26 +7,45 @@ const MOST_INLINE_KEYS = { constructed: 252, parsed: 127 };
 /** Takes a value for each key, in their order, and gives a plain object. */
 type ObjectMaker = new (...values: unknown[]) => Record<string, unknown>;
 
+/** Statements that return an object, and what `compile` must be given for them. */
+interface Making {
+	statements: string;
+	given: Record<string, unknown>;
+	constants: string[];
+}
+
 /**
  * For objects that are made by the million. V8 soon puts those of a literal straight into its old
  * generation, where even the dead ones keep their values alive. It never does so for a constructor.
  */
 export function objectMaker(keys: string[]): ObjectMaker {
-	const template = needsTemplate(keys) && templateOf(keys);
-	const made = template ? 'copy' : 'this';
-	const Maker = compile<ObjectMaker>(
-		`function (${keys.map((_, at) => `value${at}`).join()}) {
-			${template ? 'const copy = { ...template };' : ''}
-			${keys.map((_, at) => `${made}[key${at}] = value${at};`).join('\n')}
-			return ${made};
-		}`,
-		{ keys: keys.map(interned), template },
-		keys.map((_, at) => `key${at} = keys[${at}]`),
-	);
+	const values = keys.map((_, at) => `value${at}`);
+	const { statements, given, constants } = filling(keys, values);
+	const source = `function (${values.join()}) { ${statements} }`;
+	const Maker = compile<ObjectMaker>(source, given, constants);
 	Maker.prototype = Object.prototype;
 	// Once a key has held text, it can hold any value without a change of the objects' shape.
 	new Maker(...keys);
 	return Maker;
+}
+
+/** The same from expressions in compiled code. A copy is filled in place, which spares a long call. */
+export function making(keys: string[], values: string[]): Making {
+	if (needsTemplate(keys)) return filling(keys, values);
+	const statements = `return new Made(${values.join()});`;
+	return { statements, given: { Made: objectMaker(keys) }, constants: [] };
+}
+
+function filling(keys: string[], values: string[]): Making {
+	const template = needsTemplate(keys) && templateOf(keys);
+	const made = template ? 'copy' : 'this';
+	return {
+		statements: `${template ? 'const copy = { ...template };' : ''}
+			${values.map((value, at) => `${made}[key${at}] = ${value};`).join('\n')}
+			return ${made};`,
+		given: { keys: keys.map(interned), template },
+		constants: keys.map((_, at) => `key${at} = keys[${at}]`),
+	};
 }
 
 /** Assigned to an empty object, `__proto__` would not be data, and `999` would take 999 places. */

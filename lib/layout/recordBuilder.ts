@@ -1,6 +1,6 @@
 import { compile } from '../compile';
 import { Mismatch } from '../mismatch';
-import { objectMaker } from '../objectMaker';
+import { making } from '../objectMaker';
 import { firstCodePoints } from '../text';
 import { OneCurrency } from '../values/currency';
 import { isNumeric } from '../values/field';
@@ -149,7 +149,8 @@ function compileColumns(columns: Column[], spelling: Spelling, recordType?: stri
 		keys.unshift(TYPE_KEY);
 		values.unshift('recordType');
 	}
-	const source = `function (row) { ${steps.join('\n')} return new Made(${values.join()}); }`;
-	const given = { readers, recordType, Mismatch, Made: objectMaker(keys) };
-	return { readers, build: compile(source, given, constants) };
+	const record = making(keys, values);
+	const source = `function (row) { ${steps.join('\n')} ${record.statements} }`;
+	const given = { readers, recordType, Mismatch, ...record.given };
+	return { readers, build: compile(source, given, [...constants, ...record.constants]) };
 }
