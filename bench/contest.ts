@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { type ServerKind, startFileServer } from '../scripts/servers/fileServers';
 import { inChild } from './child';
 import { formatScenarios } from './formats';
@@ -36,8 +36,6 @@ interface Result extends Timing {
 
 /** Where garbage collections fall differs from one process to the next. */
 const PROCESSES = 3;
-/** A collection goes on in the background after it has returned. */
-const SWEEPING_MILLISECONDS = 50;
 const SCENARIOS = { ...formatScenarios, ...transferScenarios };
 
 export async function compete(name: string, side: 'pack' | 'peer', path: string): Promise<Result> {
@@ -47,9 +45,9 @@ export async function compete(name: string, side: 'pack' | 'peer', path: string)
 	// A sample is several runs in a row, so that it has its share of the garbage collections.
 	const [samples, runsInRow] = input.length > 1e8 ? [3, 1] : [scenario.repeats ? 5 : 3, 4];
 	const repeats = scenario.repeats ?? runsInRow;
-	// The first run is not to pay for the garbage of loading, which only some would meet.
-	gc!();
-	await sleep(SWEEPING_MILLISECONDS);
+	// Whether the first run would pay for moving what loading left is chance. A full collection would
+	// also lower V8's limits, and so slow the transfers.
+	for (let pass = 0; pass < 2; pass++) gc!({ type: 'minor' });
 	const first = await timed(async () => void (await work()));
 	const runs: Timing[] = [];
 	while (runs.length < samples) {
