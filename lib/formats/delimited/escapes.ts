@@ -53,6 +53,22 @@ export class Escapes {
 	}
 }
 
+/** The sequences inside and outside qualifiers. Made when first needed, which for most files is never. */
+export class DialectEscapes {
+	private insideEscapes: Escapes | undefined;
+	private outsideEscapes: Escapes | undefined;
+
+	constructor(private readonly dialect: Dialect) {}
+
+	get inside(): Escapes {
+		return (this.insideEscapes ??= new Escapes(this.dialect, 'qualified'));
+	}
+
+	get outside(): Escapes {
+		return (this.outsideEscapes ??= new Escapes(this.dialect, 'unqualified'));
+	}
+}
+
 function replaceEach(text: string, old: string, replacement: string): string {
 	// Every piece that is joined stays in memory, so half of a doubled mark is left where it is.
 	const kept = old.startsWith(replacement) ? replacement.length : 0;

@@ -3,7 +3,7 @@ import { Mismatch } from '../../mismatch';
 import type { CopyRules } from '../copyRules';
 import { LONG_TEXT, type TextOutput } from '../textOutput';
 import { DETECTED_DELIMITERS, type Dialect, escapeMarks } from './dialect';
-import { Escapes } from './escapes';
+import { DialectEscapes } from './escapes';
 import { DelimitedScanner } from './scanner';
 
 export type Qualify = 'needed' | 'text' | 'all';
@@ -23,9 +23,7 @@ export class DelimitedRowWriter {
 	private readonly special: CopyRules;
 	/** The same in a row from which a reader works out the delimiter. */
 	private readonly specialToDetection: CopyRules;
-	/** Made when first needed, which for many files is never. */
-	private insideEscapes: Escapes | undefined;
-	private outsideEscapes: Escapes | undefined;
+	private readonly escapes: DialectEscapes;
 	/** Marks of several characters and escapes can combine with their neighbours. */
 	private readonly proofReader: DelimitedScanner | undefined;
 	/** Undefined unless doubling an ASCII qualifier is all that a qualified value needs. */
@@ -43,6 +41,7 @@ export class DelimitedRowWriter {
 		private readonly guardFormulas: boolean,
 	) {
 		const { delimiter, qualifier } = dialect;
+		this.escapes = new DialectEscapes(dialect);
 		const escapes = escapeMarks(dialect).join('');
 		const marks = delimiter + qualifier + escapes;
 		const canCombine = escapes !== '' || delimiter.length > 1 || qualifier.length > 1;
@@ -70,14 +69,6 @@ export class DelimitedRowWriter {
 				: undefined;
 		this.delimiterCode = isOneByte(delimiter) ? delimiter.charCodeAt(0) : -1;
 		this.qualifierCode = qualifier.charCodeAt(0);
-	}
-
-	private get inside(): Escapes {
-		return (this.insideEscapes ??= new Escapes(this.dialect, 'qualified'));
-	}
-
-	private get outside(): Escapes {
-		return (this.outsideEscapes ??= new Escapes(this.dialect, 'unqualified'));
 	}
 
 	/** Adds the values from `from` that need no marks, and returns the position of the next. */
@@ -140,7 +131,7 @@ export class DelimitedRowWriter {
 		if (qualifier === '' || row.startsWith(qualifier)) {
 			return unprotected(`would make its record read as ${isComment ? 'a comment' : 'empty'}`);
 		}
-		const qualified = this.protect(this.outside.remove(firstCell), true, true);
+		const qualified = this.protect(this.escapes.outside.remove(firstCell), true, true);
 		if (qualified instanceof Mismatch) return qualified;
 		output.undoRecord();
 		return output.write(qualified + row.slice(firstCell.length));
@@ -155,7 +146,7 @@ export class DelimitedRowWriter {
 		const { output, qualifierCode } = this;
 		output.byte(qualifierCode);
 		const isCopied = value.length < LONG_TEXT && output.copy(value, rules);
-		const mismatch = isCopied ? undefined : output.write(this.inside.add(value));
+		const mismatch = isCopied ? undefined : output.write(this.escapes.inside.add(value));
 		output.byte(qualifierCode);
 		return mismatch;
 	}
@@ -163,14 +154,14 @@ export class DelimitedRowWriter {
 	private protect(value: string, qualified: boolean, onlyQualified = false): string | Mismatch {
 		const { qualifier, delimiter, delimiterEscape } = this.dialect;
 		if (qualifier !== '' && !this.proofReader) {
-			return qualifier + this.inside.add(value) + qualifier;
+			return qualifier + this.escapes.inside.add(value) + qualifier;
 		}
 		const spellings: string[] = [];
-		if (qualifier !== '') spellings.push(qualifier + this.inside.add(value) + qualifier);
+		if (qualifier !== '') spellings.push(qualifier + this.escapes.inside.add(value) + qualifier);
 		const bareWorks =
 			!/[\r\n]/.test(value) && (delimiterEscape !== '' || !value.includes(delimiter));
 		if (bareWorks && !onlyQualified) {
-			const bare = this.outside.add(value);
+			const bare = this.escapes.outside.add(value);
 			// eslint-disable-next-line no-control-regex -- a final Ctrl-Z is not read as data
 			if (qualified || bare !== value || /[\x1a\ufeff]/.test(value) || value.includes(qualifier)) {
 				spellings.push(bare);

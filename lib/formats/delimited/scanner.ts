@@ -2,7 +2,7 @@ import { MAX_FIELDS, tooManyFields } from '../../limits';
 import { isBlank, isLineBreak } from '../lines';
 import type { Found } from '../scanner';
 import { escapeOfQualifier } from './dialect';
-import { Escapes } from './escapes';
+import { DialectEscapes } from './escapes';
 import { LINE_DONE, SimpleScanner } from './simpleScanner';
 
 const SPACE = 32;
@@ -17,23 +17,13 @@ export class DelimitedScanner extends SimpleScanner {
 	isCutOff = false;
 
 	private readonly doublesQualifier = escapeOfQualifier(this.dialect) === this.qualifier;
-	/** Made when first needed, which for most files is never. */
-	private insideEscapes: Escapes | undefined;
-	private outsideEscapes: Escapes | undefined;
+	private readonly escapes = new DialectEscapes(this.dialect);
 	private sawEscape = false;
 	/**
 	 * Where the last qualified value of several lines turned out to be broken. A value that is still
 	 * open at a line end before this place would break here too, so it is given up without a search.
 	 */
 	private brokenQualifierAt = 0;
-
-	private get inside(): Escapes {
-		return (this.insideEscapes ??= new Escapes(this.dialect, 'qualified'));
-	}
-
-	private get outside(): Escapes {
-		return (this.outsideEscapes ??= new Escapes(this.dialect, 'unqualified'));
-	}
 
 	get cells(): string[] {
 		return this.values.slice(0, this.count);
@@ -100,7 +90,7 @@ export class DelimitedScanner extends SimpleScanner {
 				end = fieldEnd;
 				this.hasMarks = true;
 				values[this.count++] =
-					this.sawEscape && dialect.removeEscapes ? this.inside.remove(content) : content;
+					this.sawEscape && dialect.removeEscapes ? this.escapes.inside.remove(content) : content;
 			} else {
 				end = this.findUnqualifiedEnd(at, end, lineEnd);
 				const value = text.slice(at, end);
@@ -109,7 +99,8 @@ export class DelimitedScanner extends SimpleScanner {
 				if (dialect.strictQualifiers && this.holdsQualifier(value)) {
 					return this.giveUp(firstLineEnd, at);
 				}
-				const plain = this.sawEscape && dialect.removeEscapes ? this.outside.remove(value) : value;
+				const plain =
+					this.sawEscape && dialect.removeEscapes ? this.escapes.outside.remove(value) : value;
 				values[this.count++] = dialect.trimValues ? plain.trim() : plain;
 			}
 			at =
@@ -153,7 +144,7 @@ export class DelimitedScanner extends SimpleScanner {
 			if (special > lineEnd && lineEnd < this.brokenQualifierAt) return -1;
 			if (special >= text.length) return text.length;
 			let skip = 0;
-			if (special === this.nextEscape) skip = this.inside.lengthAt(text, special);
+			if (special === this.nextEscape) skip = this.escapes.inside.lengthAt(text, special);
 			if (skip === 0 && special === this.nextQualifier) {
 				const after = special + qualifier.length;
 				if (!this.doublesQualifier || !this.qualifierAt(after)) return special;
@@ -178,7 +169,7 @@ export class DelimitedScanner extends SimpleScanner {
 	private findUnqualifiedEnd(from: number, end: number, lineEnd: number): number {
 		this.sawEscape = false;
 		for (let escape = this.escapeFrom(from); escape < end; escape = this.escapeFrom(from)) {
-			const skip = this.outside.lengthAt(this.text, escape);
+			const skip = this.escapes.outside.lengthAt(this.text, escape);
 			if (skip > 0) this.sawEscape = true;
 			from = escape + (skip || 1);
 			if (from > end) end = this.fieldEnd(from, lineEnd);
@@ -187,7 +178,7 @@ export class DelimitedScanner extends SimpleScanner {
 	}
 
 	private holdsQualifier(value: string): boolean {
-		return this.qualifier !== '' && this.outside.strip(value).includes(this.qualifier);
+		return this.qualifier !== '' && this.escapes.outside.strip(value).includes(this.qualifier);
 	}
 
 	/** Without a last line end the file was cut, and the lines of its last value are no records. */
