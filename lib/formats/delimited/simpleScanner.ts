@@ -75,7 +75,7 @@ export abstract class SimpleScanner extends Scanner {
 		const { text, values, delimiter, qualifier, qualifierCode } = this;
 		const { trimValues } = this.dialect;
 		const step = delimiter.length;
-		const limit = Math.min(lineEnd, this.nextEscape < at ? this.escapeFrom(at) : this.nextEscape);
+		const limit = earlier(lineEnd, this.nextEscape < at ? this.escapeFrom(at) : this.nextEscape);
 		let { count, nextDelimiter, nextQualifier } = this;
 		while (at <= lineEnd && count < MAX_FIELDS) {
 			if (nextQualifier < at) {
@@ -91,7 +91,7 @@ export abstract class SimpleScanner extends Scanner {
 				at = closing + 2;
 				continue;
 			}
-			const bareUntil = Math.min(nextQualifier, limit);
+			const bareUntil = earlier(nextQualifier, limit);
 			if (nextDelimiter < at) nextDelimiter = text.indexOf(delimiter, at) & NOWHERE;
 			while (nextDelimiter < bareUntil && count < MAX_FIELDS - 1) {
 				const value = text.slice(at, nextDelimiter);
@@ -140,7 +140,7 @@ export abstract class SimpleScanner extends Scanner {
 			const isHere = from < this.text.length && this.text.charCodeAt(from) === this.qualifierCode;
 			this.nextQualifier = isHere ? from : this.text.indexOf(this.qualifier, from) & NOWHERE;
 		}
-		return Math.min(this.nextQualifier, this.escapeFrom(from));
+		return earlier(this.nextQualifier, this.escapeFrom(from));
 	}
 
 	protected escapeFrom(from: number): number {
@@ -160,6 +160,11 @@ export abstract class SimpleScanner extends Scanner {
 		if (this.nextDelimiter < from) {
 			this.nextDelimiter = this.text.indexOf(this.delimiter, from) & NOWHERE;
 		}
-		return Math.min(this.nextDelimiter, lineEnd);
+		return earlier(this.nextDelimiter, lineEnd);
 	}
+}
+
+/** V8 would run `Math.min` in floating point here. */
+function earlier(a: number, b: number): number {
+	return a < b ? a : b;
 }
