@@ -1,8 +1,10 @@
-import { compile, interned } from './compile';
+import { compile, inCodes, interned } from './compile';
 import { isIndexKey } from './text';
 
-/** V8 keeps no more keys than these within an object that it constructs, or parses from JSON. */
-const MOST_INLINE_KEYS = { constructed: 252, parsed: 127 };
+/** V8 keeps no more keys than these within an object that it constructs, or reads as a literal. */
+const MOST_INLINE_KEYS = { constructed: 252, literal: 127 };
+/** Longer keys would make a literal's source large. */
+const LONGEST_LITERAL_KEY = 256;
 
 /** Takes a value for each key, in their order, and gives a plain object. */
 type ObjectMaker = new (...values: unknown[]) => Record<string, unknown>;
@@ -15,8 +17,8 @@ interface Making {
 }
 
 /**
- * For objects that are made by the million. V8 soon puts those of a literal straight into its old
- * generation, where even the dead ones keep their values alive. It never does so for a constructor.
+ * For objects that are made by the million and soon dropped. V8 would put those of a literal straight
+ * into its old generation, where even the dead ones keep their values alive.
  */
 export function objectMaker(keys: string[]): ObjectMaker {
 	const values = keys.map((_, at) => `value${at}`);
@@ -29,11 +31,35 @@ export function objectMaker(keys: string[]): ObjectMaker {
 	return Maker;
 }
 
-/** The same from expressions in compiled code. A copy is filled in place, which spares a long call. */
-export function making(keys: string[], values: string[]): Making {
+/**
+ * The same from expressions in compiled code. Objects that are all kept come from a literal, which
+ * spares the garbage collector two copies of each.
+ */
+export function making(keys: string[], values: string[], areKept: boolean): Making {
 	if (needsTemplate(keys)) return filling(keys, values);
+	if (areKept && fitsLiteral(keys)) {
+		// The first object is there to settle the shape, as in `objectMaker`.
+		const constants = [
+			`first = ${literal(
+				keys,
+				keys.map(() => "''"),
+			)}`,
+		];
+		return { statements: `return ${literal(keys, values)};`, given: {}, constants };
+	}
 	const statements = `return new Made(${values.join()});`;
 	return { statements, given: { Made: objectMaker(keys) }, constants: [] };
+}
+
+function fitsLiteral(keys: string[]): boolean {
+	return (
+		keys.length <= MOST_INLINE_KEYS.literal &&
+		keys.every((key) => key.length <= LONGEST_LITERAL_KEY)
+	);
+}
+
+function literal(keys: string[], values: string[]): string {
+	return `{ ${keys.map((key, at) => `${inCodes(key)}: ${values[at]}`).join()} }`;
 }
 
 function filling(keys: string[], values: string[]): Making {
@@ -57,5 +83,5 @@ function needsTemplate(keys: string[]): boolean {
 /** An object to copy, which owns every key. */
 function templateOf(keys: string[]): object {
 	const plain = Object.fromEntries(keys.map((key) => [key, '']));
-	return keys.length <= MOST_INLINE_KEYS.parsed ? JSON.parse(JSON.stringify(plain)) : plain;
+	return keys.length <= MOST_INLINE_KEYS.literal ? JSON.parse(JSON.stringify(plain)) : plain;
 }

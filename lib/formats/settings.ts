@@ -39,6 +39,8 @@ export interface ReadSettings<Own = unknown> extends FormatSettings<Own> {
 	maxRecords: number;
 	/** Whether the whole file becomes a single record. */
 	isOneRecord: boolean;
+	/** Whether the job holds all records in memory. It changes only how fast they are made. */
+	keepsRecords?: boolean;
 }
 
 export interface WriteSettings<Own = unknown> extends FormatSettings<Own> {

@@ -16,6 +16,13 @@ export interface Column {
 	position: number;
 }
 
+export interface BuildSettings {
+	spelling: Spelling;
+	/** With it off, a value that does not fit stays text. */
+	rejectOnMismatch: boolean;
+	keepsRecords?: boolean;
+}
+
 type Reader = FieldCodec['read'];
 
 /** Turns the rows of one file into records, which all share an object shape. */
@@ -51,16 +58,15 @@ export class BadValue extends Mismatch {
 /** A feed brings the same columns day after day, and a kept function is already optimized. */
 const recent = new Map<string, Compiled>();
 
-/** With `strict` off, a value that does not fit stays text. */
 export function recordBuilder(
 	columns: Column[],
-	spelling: Spelling,
-	strict: boolean,
+	settings: BuildSettings,
 	type?: RecordType,
 ): RecordBuilder {
+	const strict = settings.rejectOnMismatch;
 	const recordType = type?.isNested ? undefined : type?.name;
 	const names = columns.map(({ field }) => field.name);
-	const { readers, build } = compiledFor(columns, spelling, recordType);
+	const { readers, build } = compiledFor(columns, settings, recordType);
 	const currencies = columns.map(({ field }) =>
 		isNumeric(field.type) ? new OneCurrency() : undefined,
 	);
@@ -95,19 +101,20 @@ export function plainBuilder(names: string[]): RecordBuilder {
 	};
 }
 
-function compiledFor(columns: Column[], spelling: Spelling, recordType?: string): Compiled {
-	const key = keyOf(columns, spelling, recordType);
+function compiledFor(columns: Column[], settings: BuildSettings, recordType?: string): Compiled {
+	const key = keyOf(columns, settings, recordType);
 	let compiled = recent.get(key);
 	if (!compiled) {
 		if (recent.size === FUNCTIONS_KEPT) recent.delete(recent.keys().next().value!);
-		recent.set(key, (compiled = compileColumns(columns, spelling, recordType)));
+		recent.set(key, (compiled = compileColumns(columns, settings, recordType)));
 	}
 	return compiled;
 }
 
 /** The same for columns that give the same function. A name's length tells where it ends. */
-function keyOf(columns: Column[], spelling: Spelling, recordType?: string): string {
-	let key = JSON.stringify(recordType ?? null);
+function keyOf(columns: Column[], settings: BuildSettings, recordType?: string): string {
+	const { spelling, keepsRecords = false } = settings;
+	let key = JSON.stringify([keepsRecords, recordType]);
 	for (const { field, position } of columns) {
 		const name = isPlainText(field, spelling)
 			? `'${field.name}`
@@ -131,7 +138,8 @@ function readerOf(field: Field, spelling: Spelling): Reader | undefined {
 }
 
 /** A function for just these columns lets V8 make each record in one step. */
-function compileColumns(columns: Column[], spelling: Spelling, recordType?: string): Compiled {
+function compileColumns(columns: Column[], settings: BuildSettings, recordType?: string): Compiled {
+	const { spelling, keepsRecords = false } = settings;
 	const readers = columns.map(({ field }) => readerOf(field, spelling));
 	const constants: string[] = [];
 	const steps: string[] = [];
@@ -149,7 +157,7 @@ function compileColumns(columns: Column[], spelling: Spelling, recordType?: stri
 		keys.unshift(TYPE_KEY);
 		values.unshift('recordType');
 	}
-	const record = making(keys, values);
+	const record = making(keys, values, keepsRecords);
 	const source = `function (row) { ${steps.join('\n')} ${record.statements} }`;
 	const given = { readers, recordType, Mismatch, ...record.given };
 	return { readers, build: compile(source, given, [...constants, ...record.constants]) };

@@ -119,7 +119,7 @@ class DelimitedRows implements Rows {
 		this.hasHeader = table.hasHeader;
 		const positional = (fields: Field[], type?: RecordType): RowPlan =>
 			new RowPlan(
-				recordBuilder(byPosition(fields), spelling, this.strict, type),
+				recordBuilder(byPosition(fields), settings, type),
 				fields.length,
 				fields.findLastIndex((field) => !field.optional) + 1,
 			);
@@ -218,7 +218,7 @@ class DelimitedRows implements Rows {
 		const register = new NameRegister(fields.map((field) => field.name));
 		try {
 			const columns = byHeader(fields, names, (name) => register.claim(name));
-			return new RowPlan(recordBuilder(columns, this.settings.spelling, this.strict), names.length);
+			return new RowPlan(recordBuilder(columns, this.settings), names.length);
 		} catch (error) {
 			throw atLine(firstDataLine - 1, error);
 		}

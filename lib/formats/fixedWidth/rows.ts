@@ -147,7 +147,7 @@ class FixedWidthRows implements Rows {
 				? bare
 				: field;
 		});
-		const builder = recordBuilder(byPosition(asCut), spelling, rejectOnMismatch, type);
+		const builder = recordBuilder(byPosition(asCut), this.settings, type);
 		const needed = endOf(fields.filter((field) => !field.optional));
 		const optional = fields.filter((field) => field.optional && field.offset >= needed);
 		return {

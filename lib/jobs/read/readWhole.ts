@@ -50,7 +50,7 @@ export async function readWhole(
 	let flatWeight = 0;
 	const summary = await readRecords(
 		source,
-		settings,
+		{ ...settings, keepsRecords: true },
 		{
 			record(record, line) {
 				if (tally.records++ % RECORDS_PER_WEIGHING === 0) flatWeight = 0;
