@@ -53,3 +53,9 @@ export function codeOf(error: unknown): string | number | undefined {
 export function messageOf(error: unknown): string {
 	return (error as { message?: string } | undefined)?.message ?? String(error);
 }
+
+/** For a promise that is awaited later, and may fail before then. */
+export function handled<T>(promise: Promise<T>): Promise<T> {
+	promise.catch(() => undefined);
+	return promise;
+}

@@ -1,3 +1,5 @@
+import { handled } from './errors';
+
 /** Enough to keep a disk or a connection busy, and few enough to stop soon after a failure. */
 const AT_ONCE = 32;
 
@@ -13,10 +15,8 @@ export async function* overlapping<Item, Result>(
 	const running: Promise<Result>[] = [];
 	try {
 		for (const item of items) {
-			const result = work(item);
 			// A failure is thrown in its turn.
-			result.catch(() => undefined);
-			if (running.push(result) === atOnce) yield running.shift()!;
+			if (running.push(handled(work(item))) === atOnce) yield running.shift()!;
 		}
 		while (running.length > 0) yield running.shift()!;
 	} finally {

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { posix } from 'node:path';
 import { PassThrough } from 'node:stream';
+import { handled } from '../../errors';
 import { type Held, Scratch } from '../../layers/scratch';
 import { MEBIBYTE } from '../../limits';
 import { ForwardingStore } from '../../storage/forwarding';
@@ -64,8 +65,7 @@ export class MailboxStore extends ForwardingStore {
 	private async *fetch(path: string): AsyncGenerator<Buffer> {
 		const scratch = new Scratch(this.scratchFolder);
 		const copy = new PassThrough({ highWaterMark: MEBIBYTE });
-		const holding = scratch.hold(copy);
-		holding.catch(() => undefined);
+		const holding = handled(scratch.hold(copy));
 		const download = this.inner.read(path)[Symbol.asyncIterator]();
 		let left = this.sizes.get(path) ?? Infinity;
 		let state = 'open' as 'open' | 'whole' | 'failed';

@@ -2,6 +2,7 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { type Inflate, createInflate, createInflateRaw } from 'node:zlib';
 import type * as OpenPgp from 'openpgp';
+import { handled } from '../../errors';
 import { MEBIBYTE } from '../../limits';
 import { Feed } from './feed';
 
@@ -51,8 +52,7 @@ function inflateOnDemand({ CompressedDataPacket, enums: { compression } }: Libra
 
 /** It ends only when its input has, since that is where a failed integrity check shows. */
 async function* inflated(input: Bytes, inflate: Inflate): AsyncGenerator<Uint8Array> {
-	const feeding = pipeline(Readable.from(input, { highWaterMark: 1 }), inflate);
-	feeding.catch(() => undefined);
+	const feeding = handled(pipeline(Readable.from(input, { highWaterMark: 1 }), inflate));
 	try {
 		yield* inflate.iterator({ destroyOnReturn: false });
 		await feeding;

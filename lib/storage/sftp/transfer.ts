@@ -1,5 +1,5 @@
 import type { Stats } from 'ssh2';
-import { ignoring } from '../../errors';
+import { handled, ignoring } from '../../errors';
 import { type Chunks, skipping } from '../store';
 import type { OpenFile } from './openFile';
 
@@ -107,10 +107,4 @@ export async function upload(file: OpenFile, chunks: Chunks, start: number): Pro
 	} finally {
 		await Promise.allSettled(inFlight);
 	}
-}
-
-/** For a promise that is awaited later, and may fail before then. */
-function handled<T>(promise: Promise<T>): Promise<T> {
-	promise.catch(() => undefined);
-	return promise;
 }
