@@ -1,7 +1,7 @@
 import { type Stats, constants } from 'node:fs';
 import * as fs from 'node:fs/promises';
 import { posix, sep } from 'node:path';
-import { FlatFileError, codeOf, messageOf } from '../errors';
+import { FlatFileError, codeOf, handled, messageOf } from '../errors';
 import { MEBIBYTE } from '../limits';
 import { type PathAdvice, PathFault, fault, isDiskFull } from './faults';
 import { bytesOfName, hasStrayBytes, nameOfBytes } from './nameBytes';
@@ -165,9 +165,12 @@ export class LocalStore implements Store {
 
 	/** One call shows that a name is no link, and also what it is. `stats` is absent if nothing is there. */
 	private async plainEntry(path: string): Promise<{ real: string; stats?: Stats } | undefined> {
+		if (!ONLY_LINKS_MISLEAD) return undefined;
+		// Most paths have no links, so the answer is asked for at once. It counts only if that proves true.
+		const early = handled(fs.lstat(onDisk(path)));
 		const real = await this.inRealFolder(path);
 		if (real === undefined) return undefined;
-		const stats = await unlessMissing(path, fs.lstat(onDisk(real)));
+		const stats = await unlessMissing(path, real === path ? early : fs.lstat(onDisk(real)));
 		return stats?.isSymbolicLink() ? undefined : { real, stats };
 	}
 
@@ -243,8 +246,7 @@ export async function* readHandle(
 	for (let position = start, ahead = readAt(position); ;) {
 		const chunk = await ahead;
 		if (chunk.length === 0) return;
-		ahead = readAt((position += chunk.length));
-		ahead.catch(() => undefined);
+		ahead = handled(readAt((position += chunk.length)));
 		yield chunk;
 	}
 }
