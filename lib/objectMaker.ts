@@ -3,8 +3,8 @@ import { isIndexKey } from './text';
 
 /** V8 keeps no more keys than these within an object that it constructs, or reads as a literal. */
 const MOST_INLINE_KEYS = { constructed: 252, literal: 127 };
-/** Longer keys would make a literal's source large. */
-const LONGEST_LITERAL_KEY = 256;
+/** V8 is quickest with keys that stand in the source, but longer ones would make that large. */
+const LONGEST_KEY_IN_SOURCE = 100;
 
 /** Takes a value for each key, in their order, and gives a plain object. */
 type ObjectMaker = new (...values: unknown[]) => Record<string, unknown>;
@@ -22,9 +22,9 @@ interface Making {
  */
 export function objectMaker(keys: string[]): ObjectMaker {
 	const values = keys.map((_, at) => `value${at}`);
-	const { statements, given, constants } = filling(keys, values);
+	const { statements, given } = filling(keys, values);
 	const source = `function (${values.join()}) { ${statements} }`;
-	const Maker = compile<ObjectMaker>(source, given, constants);
+	const Maker = compile<ObjectMaker>(source, given);
 	Maker.prototype = Object.prototype;
 	// Once a key has held text, it can hold any value without a change of the objects' shape.
 	new Maker(...keys);
@@ -37,7 +37,7 @@ export function objectMaker(keys: string[]): ObjectMaker {
  */
 export function making(keys: string[], values: string[], areKept: boolean): Making {
 	if (needsTemplate(keys)) return filling(keys, values);
-	if (areKept && fitsLiteral(keys)) {
+	if (areKept && keys.length <= MOST_INLINE_KEYS.literal && keys.every(isShort)) {
 		// The first object is there to settle the shape, as in `objectMaker`.
 		const constants = [
 			`first = ${literal(
@@ -51,11 +51,8 @@ export function making(keys: string[], values: string[], areKept: boolean): Maki
 	return { statements, given: { Made: objectMaker(keys) }, constants: [] };
 }
 
-function fitsLiteral(keys: string[]): boolean {
-	return (
-		keys.length <= MOST_INLINE_KEYS.literal &&
-		keys.every((key) => key.length <= LONGEST_LITERAL_KEY)
-	);
+function isShort(key: string): boolean {
+	return key.length <= LONGEST_KEY_IN_SOURCE;
 }
 
 function literal(keys: string[], values: string[]): string {
@@ -65,12 +62,13 @@ function literal(keys: string[], values: string[]): string {
 function filling(keys: string[], values: string[]): Making {
 	const template = needsTemplate(keys) && templateOf(keys);
 	const made = template ? 'copy' : 'this';
+	const keyAt = (at: number): string => (isShort(keys[at]) ? inCodes(keys[at]) : `keys[${at}]`);
 	return {
 		statements: `${template ? 'const copy = { ...template };' : ''}
-			${values.map((value, at) => `${made}[key${at}] = ${value};`).join('\n')}
+			${values.map((value, at) => `${made}[${keyAt(at)}] = ${value};`).join('\n')}
 			return ${made};`,
 		given: { keys: keys.map(interned), template },
-		constants: keys.map((_, at) => `key${at} = keys[${at}]`),
+		constants: [],
 	};
 }
 
