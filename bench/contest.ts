@@ -36,6 +36,8 @@ interface Result extends Timing {
 
 /** Where garbage collections fall differs from one process to the next. */
 const PROCESSES = 3;
+/** Left to itself, the young generation starts as large as the loading of modules has made it. */
+const FLAGS = ['--expose-gc', '--min-semi-space-size=16'];
 const SCENARIOS = { ...formatScenarios, ...transferScenarios };
 
 export async function compete(name: string, side: 'pack' | 'peer', path: string): Promise<Result> {
@@ -105,7 +107,7 @@ export async function runContests(folder: string, wanted: RegExp): Promise<void>
 			const path = join(server?.root ?? folder, 'input');
 			writeFileSync(path, scenario.input(), { flush: true });
 			const env = { BENCH_SERVER: JSON.stringify({ ...server, daemon: undefined }) };
-			const how = { env, flags: ['--expose-gc'] };
+			const how = { env, flags: FLAGS };
 			const results = { peer: [] as Result[], pack: [] as Result[] };
 			for (let round = 0; round < PROCESSES; round++) {
 				for (const side of ['peer', 'pack'] as const) {
