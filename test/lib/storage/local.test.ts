@@ -37,6 +37,8 @@ test('nothing outside the allowed folder is read, written, moved or deleted', as
 	]) {
 		const attempts = [
 			() => text(store.read(path)),
+			() => store.stat(path),
+			() => store.stat(`${path}.missing`),
 			() => store.write(path, content('x')),
 			() => store.rename(path, `${allowed}/c.csv`),
 			() => store.rename(`${allowed}/a.csv`, `${path}.new`),
@@ -158,4 +160,13 @@ test('a link as the last name is followed, and judged by where it leads', async 
 		expect(await failure(call())).toMatch(/is not allowed/);
 	}
 	expect(tree(outside)).toEqual({ 'b.csv': 'b' });
+});
+
+test('a file is found through a link to its folder', async () => {
+	const folder = scratch({ 'real/a.csv': 'abc' });
+	symlinkSync(`${folder}/real`, `${folder}/link`);
+	const store = localStore(folder);
+	expect(await store.realPath(`${folder}/link/a.csv`)).toBe(`${folder}/real/a.csv`);
+	expect(await store.stat(`${folder}/link/a.csv`)).toMatchObject({ kind: 'file', size: 3 });
+	expect(await store.stat(`${folder}/link/b.csv`)).toBeUndefined();
 });
