@@ -39,12 +39,8 @@ export function making(keys: string[], values: string[], areKept: boolean): Maki
 	if (needsTemplate(keys)) return filling(keys, values);
 	if (areKept && keys.length <= MOST_INLINE_KEYS.literal && keys.every(isShort)) {
 		// The first object is there to settle the shape, as in `objectMaker`.
-		const constants = [
-			`first = ${literal(
-				keys,
-				keys.map(() => "''"),
-			)}`,
-		];
+		const texts = keys.map(() => "''");
+		const constants = [`first = ${literal(keys, texts)}`];
 		return { statements: `return ${literal(keys, values)};`, given: {}, constants };
 	}
 	const statements = `return new Made(${values.join()});`;
