@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { TLSSocket } from 'node:tls';
 import { FTPContext, FTPError, type FTPResponse } from 'basic-ftp';
-import { codeOf, messageOf } from '../../errors';
+import { codeOf, handled, messageOf } from '../../errors';
 import { fault } from '../faults';
 import { bytesOfName, nameOfBytes } from '../nameBytes';
 import { TIMEOUT_MILLISECONDS } from '../store';
@@ -39,8 +39,7 @@ export class FtpControl extends FTPContext {
 				this.closeWithError(error as Error);
 			}
 		});
-		this.dataHandshake = once(socket, 'secureConnect');
-		this.dataHandshake.catch(() => undefined);
+		this.dataHandshake = handled(once(socket, 'secureConnect'));
 	}
 
 	override send(command: string): void {
