@@ -12,16 +12,16 @@ export interface SpecialCharacters {
 	anywhere: string;
 	/** ASCII characters for which that holds only at the start of a value. */
 	atStart?: string;
-	/** An ASCII character that is written twice. */
-	doubled?: string;
+	/** The ASCII character around the text. Within it, it is written twice. */
+	qualifier?: string;
 	/** Whether to stop at characters that take several bytes in the file. */
 	oneByteOnly?: boolean;
 }
 
 export function copyRules(repertoire: Repertoire, special: SpecialCharacters): CopyRules {
-	const { anywhere, atStart = '', doubled = '', oneByteOnly = false } = special;
+	const { anywhere, atStart = '', qualifier = '', oneByteOnly = false } = special;
 	// All but the last part are ASCII.
-	const key = `${repertoire.encoding}§${oneByteOnly}§${doubled}§${atStart}§${anywhere}`;
+	const key = `${repertoire.encoding}§${oneByteOnly}§${qualifier}§${atStart}§${anywhere}`;
 	if (!known.has(key)) {
 		if (known.size === RULES_KEPT) known.clear();
 		known.set(key, new CopyRules(repertoire, special));
@@ -42,6 +42,7 @@ export class CopyRules {
 	readonly stopsAtStart = new Uint8Array(256);
 	/** Whether every whole character but the marks is copied as its UTF-8. */
 	readonly takesAllOthers: boolean;
+	readonly qualifierCode: number;
 	private readonly marks: string[];
 	private anySpecial: RegExp | undefined;
 
@@ -49,10 +50,11 @@ export class CopyRules {
 		private readonly repertoire: Repertoire,
 		private readonly special: SpecialCharacters,
 	) {
-		const { anywhere, atStart = '', doubled = '' } = special;
+		const { anywhere, atStart = '', qualifier = '' } = special;
 		for (const character of atStart) this.stopsAtStart[character.charCodeAt(0)] = 1;
-		this.marks = [...anywhere, ...doubled, ...repertoire.lackingAscii];
+		this.marks = [...anywhere, ...qualifier, ...repertoire.lackingAscii];
 		for (const mark of this.marks) if (mark < '\x80') this.plain[mark.charCodeAt(0)] = 0;
+		this.qualifierCode = qualifier === '' ? -1 : qualifier.charCodeAt(0);
 		this.takesAllOthers = repertoire.isUnicode && !special.oneByteOnly;
 	}
 
@@ -64,7 +66,7 @@ export class CopyRules {
 			!repertoire.has(code) ||
 			(special.oneByteOnly && encodeText(character, repertoire.encoding)!.length > 1);
 		if (stops) return (this.bytes[code] = STOP);
-		const utf8 = Buffer.from(character.repeat(character === special.doubled ? 2 : 1));
+		const utf8 = Buffer.from(character.repeat(character === special.qualifier ? 2 : 1));
 		return (this.bytes[code] = utf8.readUIntLE(0, utf8.length) | (utf8.length << 24));
 	}
 
@@ -76,9 +78,10 @@ export class CopyRules {
 		return this.anySpecial.test(text);
 	}
 
-	/** The code of a mark that the text holds, or -1. In long text, a search for each is fastest. */
-	markIn(text: string): number {
-		for (const mark of this.marks) if (text.includes(mark)) return mark.charCodeAt(0);
-		return -1;
+	/** Whether the text holds an ASCII or special character that is not copied as it is. */
+	findsMark(text: string): boolean {
+		// In long text, a search for each is fastest.
+		for (const mark of this.marks) if (text.includes(mark)) return true;
+		return false;
 	}
 }

@@ -9,7 +9,7 @@ const FIRST_BLOCK_BYTES = 2048;
 const BLOCK_BYTES = 1024 * 1024;
 /** The most UTF-8 bytes for one UTF-16 unit. */
 const WIDEST = 3;
-/** Room for a separator, and for the four bytes that storing a character touches. */
+/** Room for a separator, two qualifiers, and the four bytes that storing a character touches. */
 const SLACK = 5;
 /** From this length, a call into the engine copies faster than a loop. */
 export const LONG_TEXT = 96;
@@ -91,7 +91,8 @@ export class TextOutput {
 
 	/**
 	 * Adds values from the position `from`, each but a row's first after a separator, for as long as
-	 * they are text that the rules let through. Returns the position of the first that is not.
+	 * they are text that the rules let through. Returns the position of the first that is not. After
+	 * a row's first, a value that only the rules `qualified` let through is put in their qualifiers.
 	 */
 	copyValues(
 		values: unknown[],
@@ -99,6 +100,7 @@ export class TextOutput {
 		to: number,
 		rules: CopyRules,
 		separator: number,
+		qualified: CopyRules | undefined,
 	): number {
 		const { bytes } = this;
 		const { plain, stopsAtStart } = rules;
@@ -114,6 +116,11 @@ export class TextOutput {
 			if (position > 0) bytes[start++] = separator;
 			let at = length < LONG_TEXT ? copyPlain(text, plain, bytes, start) : 0;
 			at = at === length ? start + length : this.put(text, at, rules, start + at);
+			if (at === STOP && qualified && position > 0) {
+				bytes[start++] = qualified.qualifierCode;
+				at = this.put(text, 0, qualified, start);
+				if (at !== STOP) bytes[at++] = qualified.qualifierCode;
+			}
 			if (at === STOP || (length > 0 && stopsAtStart[bytes[start]] !== 0)) break;
 			end = at;
 		}
@@ -148,13 +155,9 @@ export class TextOutput {
 	private put(text: string, from: number, rules: CopyRules, end: number): number {
 		const { length } = text;
 		if (length >= LONG_TEXT) {
-			const mark = rules.markIn(text);
-			if (mark < 0) {
-				const written = this.bytes.write(text, end);
-				if (written === length || (rules.takesAllOthers && text.isWellFormed())) {
-					return end + written;
-				}
-			} else if (rules.bytes[mark] === STOP) return STOP;
+			if (rules.findsMark(text)) return STOP;
+			const written = this.bytes.write(text, end);
+			if (written === length || (rules.takesAllOthers && text.isWellFormed())) return end + written;
 		}
 		const { view } = this;
 		const table = rules.bytes;

@@ -30,7 +30,6 @@ export class DelimitedRowWriter {
 	private readonly qualified: CopyRules | undefined;
 	/** -1 unless the delimiter is one byte. */
 	private readonly delimiterCode: number;
-	private readonly qualifierCode: number;
 	/** Undefined if the first value was copied as it is. */
 	private firstCellBytes: number | undefined;
 
@@ -65,19 +64,18 @@ export class DelimitedRowWriter {
 		});
 		this.qualified =
 			!canCombine && isOneByte(qualifier)
-				? output.rulesFor({ anywhere: '', doubled: qualifier })
+				? output.rulesFor({ anywhere: '', qualifier })
 				: undefined;
 		this.delimiterCode = isOneByte(delimiter) ? delimiter.charCodeAt(0) : -1;
-		this.qualifierCode = qualifier.charCodeAt(0);
 	}
 
-	/** Adds the values from `from` that need no marks, and returns the position of the next. */
+	/** Adds the values from `from` that need at most qualifiers, and returns the position of the next. */
 	plainCells(values: unknown[], from: number, to: number, showsDelimiter: boolean): number {
 		const { delimiterCode } = this;
 		if (delimiterCode < 0 || this.qualify !== 'needed' || this.dialect.trimValues) return from;
 		if (from === 0) this.firstCellBytes = undefined;
 		const rules = showsDelimiter ? this.specialToDetection : this.special;
-		return this.output.copyValues(values, from, to, rules, delimiterCode);
+		return this.output.copyValues(values, from, to, rules, delimiterCode, this.qualified);
 	}
 
 	delimiter(): void {
@@ -143,11 +141,11 @@ export class DelimitedRowWriter {
 	}
 
 	private qualifiedCell(value: string, rules: CopyRules): Mismatch | undefined {
-		const { output, qualifierCode } = this;
-		output.byte(qualifierCode);
+		const { output } = this;
+		output.byte(rules.qualifierCode);
 		const isCopied = value.length < LONG_TEXT && output.copy(value, rules);
 		const mismatch = isCopied ? undefined : output.write(this.escapes.inside.add(value));
-		output.byte(qualifierCode);
+		output.byte(rules.qualifierCode);
 		return mismatch;
 	}
 
