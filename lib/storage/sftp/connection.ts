@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
-import { type Socket, connect } from 'node:net';
 import { type Algorithms, Client, type SFTPWrapper } from 'ssh2';
 import { FlatFileError, codeOf, messageOf } from '../../errors';
 import { fault } from '../faults';
 import { TIMEOUT_MILLISECONDS } from '../store';
 import { authenticator } from './authentication';
+import { GatheringSocket } from './gatheringSocket';
 import type { SftpSettings } from './settings';
 
 type Callback<T> = (error?: Error | null, result?: T) => void;
@@ -28,10 +28,11 @@ export class SftpConnection {
 	failure: FlatFileError | undefined;
 	readonly channel: Promise<SFTPWrapper>;
 	private readonly client = new Client();
+	private readonly socket = new GatheringSocket();
 	private readonly server: string;
 	private readonly pending = new Set<(error: Error) => void>();
 	private readonly watchdog: NodeJS.Timeout;
-	private socket: Socket | undefined;
+	private isOpenSsh = false;
 
 	constructor(private readonly settings: SftpSettings) {
 		this.server = `${settings.host}:${settings.port}`;
@@ -53,7 +54,7 @@ export class SftpConnection {
 		clearTimeout(this.watchdog);
 		for (const reject of this.pending) reject(cause);
 		this.client.end();
-		this.socket?.destroy();
+		this.socket.destroy();
 	}
 
 	private track<T>(start: (done: Callback<T>) => void): Promise<T> {
@@ -83,7 +84,7 @@ export class SftpConnection {
 		const { settings, server } = this;
 		const authHandler = authenticator(settings, server, (cause) => this.close(cause));
 		const lost = (): void => this.close(fault.connection(server, 'closed by the server'));
-		const sock = connect({ host: settings.host, port: settings.port, noDelay: true });
+		const sock = this.socket.setNoDelay(true).connect({ host: settings.host, port: settings.port });
 		this.client
 			.on('error', (error) => this.close(this.explain(error)))
 			.on('close', lost)
@@ -96,12 +97,13 @@ export class SftpConnection {
 					),
 				),
 			)
-			.on('ready', () =>
+			.on('ready', () => {
 				this.client.sftp((error, sftp) => {
 					sftp?.on('error', lost).on('close', lost);
 					done(error, sftp);
-				}),
-			)
+				});
+				if (this.isOpenSsh) sock.once('data', () => this.acknowledge());
+			})
 			.connect({
 				sock,
 				username: settings.username,
@@ -111,9 +113,22 @@ export class SftpConnection {
 				hostVerifier: (key: Buffer) => this.verify(key),
 			});
 		sock.once('data', (greeting) => {
+			this.isOpenSsh = String(greeting).startsWith('SSH-2.0-OpenSSH_');
 			if (/^220[ -]/.test(String(greeting))) this.close(fault.otherProtocol(server, 'FTP', 'SFTP'));
 		});
-		this.socket = sock;
+	}
+
+	/**
+	 * After a login OpenSSH sends its host keys, and holds the channel back until they are acknowledged.
+	 * That takes 40 ms unless something is sent, so it gets a notice that its own client also sends.
+	 * Some other servers hang up on it.
+	 */
+	private acknowledge(): void {
+		try {
+			this.client.openssh_noMoreSessions(() => undefined);
+		} catch {
+			// The connection has ended, which its events tell.
+		}
 	}
 
 	private verify(key: Buffer): boolean {

@@ -22,6 +22,16 @@ async function withServer(habits, use, changes = {}, timeout = undefined) {
 	}
 }
 
+test.each([
+	['OpenSSH_9.2p1', true],
+	['PartnerServer_12.0', false],
+])("whether %s gets OpenSSH's own notice: %s", async (software, isSent) => {
+	const messages = [];
+	const onMessage = (text) => messages.push(text);
+	expect(await withServer({ software, onMessage }, (store) => store.home())).toBe('/');
+	expect(messages.some((text) => text.includes('no-more-sessions'))).toBe(isSent);
+});
+
 // OpenSSH checks passwords only when it runs as root, so they are tried on ssh2's own server.
 describe('logins', () => {
 	const privateKey = utils.generateKeyPairSync('ecdsa', { bits: 256 }).private;

@@ -25,11 +25,14 @@ const byPassword = (attempt) =>
  * - `readLength(asked)`: how much of a read it answers
  * - `missingStatus`: its status for what does not exist
  * - `attributes(all)`: those that it tells
+ * - `software`: the name in its greeting
+ * - `onMessage(text)`: hears ssh2's account of every message
  */
 export async function startSftpStandIn(root, habits) {
 	const hostKey = utils.generateKeyPairSync('ecdsa', { bits: 256 }).private;
 	const clients = new Set();
-	const server = new Server({ hostKeys: [hostKey] }, (client) => {
+	const config = { hostKeys: [hostKey], ident: habits.software, debug: habits.onMessage };
+	const server = new Server(config, (client) => {
 		clients.add(client.setNoDelay(true));
 		client.on('error', () => {}).on('authentication', habits.authenticate ?? byPassword);
 		client.on('session', (accept) => accept().on('sftp', (open) => serve(open(), root, habits)));
