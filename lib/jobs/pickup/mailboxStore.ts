@@ -10,6 +10,8 @@ import { type Content, type Entry, type Stat, type Store, skipping } from '../..
 
 /** A server may have sent this much more than a reader has taken, and count the file as fetched. */
 const MOST_BYTES_UNDER_WAY = 16 * MEBIBYTE;
+/** How far the copy may fall behind, so that the reader need not wait for the disk. */
+const COPY_BACKLOG_BYTES = 8 * MEBIBYTE;
 
 /** Keeps the bytes of a file that the server no longer has, and resolves to them if that worked. */
 export type Rescue = (path: string, content: Content) => Promise<Content | undefined>;
@@ -64,7 +66,11 @@ export class MailboxStore extends ForwardingStore {
 
 	private async *fetch(path: string): AsyncGenerator<Buffer> {
 		const scratch = new Scratch(this.scratchFolder);
-		const copy = new PassThrough({ highWaterMark: MEBIBYTE });
+		const copy = new PassThrough({
+			writableHighWaterMark: COPY_BACKLOG_BYTES,
+			// Or the chunks that wait would be joined.
+			readableObjectMode: true,
+		});
 		const holding = handled(scratch.hold(copy));
 		const download = this.inner.read(path)[Symbol.asyncIterator]();
 		let left = this.sizes.get(path) ?? Infinity;
@@ -75,7 +81,11 @@ export class MailboxStore extends ForwardingStore {
 			state = done ? 'whole' : 'failed';
 			if (done) return undefined;
 			left -= value.length;
-			if (!copy.write(value)) await Promise.race([once(copy, 'drain'), holding]);
+			if (!copy.destroyed && !copy.write(value)) {
+				await Promise.race([once(copy, 'drain'), holding]).catch(() => undefined);
+			}
+			// Without a copy the download stops, but only while the server is sure to keep the file.
+			if (copy.destroyed && left > MOST_BYTES_UNDER_WAY) await holding;
 			state = 'open';
 			return value;
 		};
@@ -89,23 +99,26 @@ export class MailboxStore extends ForwardingStore {
 				}
 				await download.return?.();
 				copy.end();
-				if (state === 'whole' || left === 0) await this.rescueIfGone(path, await holding);
+				if (state === 'whole' || left === 0) await this.rescueIfGone(path, holding);
 				if (isLeftEarly) this.justAsked = undefined;
 			} finally {
-				await holding.catch(() => undefined);
-				await scratch.close();
+				copy.destroy();
+				// Freeing its space takes a while, which no one need wait for.
+				void handled(holding.finally(() => scratch.close()));
 			}
 		}
 	}
 
-	private async rescueIfGone(path: string, held: Held): Promise<void> {
+	private async rescueIfGone(path: string, holding: Promise<Held>): Promise<void> {
 		try {
 			this.justAsked = { path, stat: await this.inner.stat(path) };
 			if (this.justAsked.stat) return;
 		} catch {
 			// A server that cannot be asked may have removed it as well.
 		}
-		const rescued = await this.rescue(path, () => held.chunks());
+		const rescued = await this.rescue(path, async function* () {
+			yield* (await holding).chunks();
+		});
 		if (rescued) this.rescued.set(path, rescued);
 	}
 }

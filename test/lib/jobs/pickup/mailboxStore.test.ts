@@ -11,7 +11,7 @@ import { noise } from '../../../support/data';
 import { localStore, scratch } from '../../../support/disk';
 
 /** A server that does `afterSending` once a download has reached its end. */
-async function given(size, afterSending) {
+async function given(size, afterSending, scratchFolder = scratch()) {
 	const bytes = noise(size);
 	const folder = scratch({ a: bytes });
 	const seen = { sent: 0, stats: 0, rescued: [] };
@@ -30,10 +30,10 @@ async function given(size, afterSending) {
 		}
 	}
 	const server = new ReconnectingStore(new Server(localStore(folder)));
-	const store = new MailboxStore(server, scratch(), async (_, content) => {
-		const copy = await buffer(content());
-		seen.rescued.push(copy.equals(bytes));
-		return () => [copy];
+	const store = new MailboxStore(server, scratchFolder, async (_, content) => {
+		const copy = await buffer(content()).catch(() => undefined);
+		seen.rescued.push(copy?.equals(bytes));
+		return copy && (() => [copy]);
 	});
 	const [file] = await findFiles(await Folder.open(store, ''), { pattern: '*' });
 	seen.stats = 0;
@@ -72,4 +72,22 @@ test('a reader that leaves early loses no small file, and does not fetch all of 
 	await large.leaveEarly();
 	expect([small.seen.rescued, large.seen.rescued, large.isOnServer()]).toEqual([[true], [], true]);
 	expect(large.seen.sent).toBeLessThan(1e6);
+});
+
+describe('where no copy can be kept', () => {
+	const withoutRoom = (size) => given(size, rmSync, `${scratch()}/missing`);
+
+	test.each([9e6, 20e6])(
+		'%i bytes that the server may have let go are still read',
+		async (size) => {
+			const { seen, readsWhole } = await withoutRoom(size);
+			expect([await readsWhole(), seen.rescued]).toEqual([true, [undefined]]);
+		},
+	);
+
+	test('a download that is far from its end stops, and the file stays', async () => {
+		const { readsWhole, isOnServer } = await withoutRoom(40e6);
+		await expect(readsWhole()).rejects.toThrow(/A working copy could not be kept/);
+		expect(isOnServer()).toBe(true);
+	});
 });
