@@ -5,6 +5,8 @@ import { type Dialect, escapeMarks } from './dialect';
 /** Where a mark is that the text or the dialect lacks. It is all ones, so `& NOWHERE` makes it of -1. */
 const NOWHERE = 2 ** 30 - 1;
 export const LINE_DONE = -1;
+/** Where fields are shorter on average, walking to the next delimiter is faster than a search. */
+const SHORT_FIELD = 7;
 
 /**
  * Finds the marks of delimited text, and its simple fields: those that hold no mark, bare or between
@@ -72,10 +74,12 @@ export abstract class SimpleScanner extends Scanner {
 
 	/** Adds the simple fields from `at` on. Returns where the first other field starts, or `LINE_DONE`. */
 	protected takeSimpleFields(at: number, lineEnd: number): number {
-		const { text, values, delimiter, qualifier, qualifierCode } = this;
+		const { text, values, delimiter, delimiterCode, qualifier, qualifierCode } = this;
 		const { trimValues } = this.dialect;
 		const step = delimiter.length;
 		const limit = earlier(lineEnd, this.nextEscape < at ? this.escapeFrom(at) : this.nextEscape);
+		const isDense = step === 1 && lineEnd - at < SHORT_FIELD * values.length;
+		const walkUntil = isDense ? lineEnd : 0;
 		let { count, nextDelimiter, nextQualifier } = this;
 		while (at <= lineEnd && count < MAX_FIELDS) {
 			if (nextQualifier < at) {
@@ -85,7 +89,7 @@ export abstract class SimpleScanner extends Scanner {
 			if (nextQualifier === at) {
 				const closing = text.indexOf(qualifier, at + 1) & NOWHERE;
 				if (closing >= limit || qualifierCode < 0) break;
-				if (closing + 1 < lineEnd && text.charCodeAt(closing + 1) !== this.delimiterCode) break;
+				if (closing + 1 < lineEnd && text.charCodeAt(closing + 1) !== delimiterCode) break;
 				values[count++] = text.slice(at + 1, closing);
 				this.hasMarks = true;
 				at = closing + 2;
@@ -96,8 +100,13 @@ export abstract class SimpleScanner extends Scanner {
 			while (nextDelimiter < bareUntil && count < MAX_FIELDS - 1) {
 				const value = text.slice(at, nextDelimiter);
 				values[count++] = trimValues ? value.trim() : value;
-				at = nextDelimiter + step;
-				nextDelimiter = text.indexOf(delimiter, at) & NOWHERE;
+				at = nextDelimiter += step;
+				while (nextDelimiter < walkUntil && text.charCodeAt(nextDelimiter) !== delimiterCode) {
+					nextDelimiter++;
+				}
+				if (nextDelimiter >= walkUntil) {
+					nextDelimiter = text.indexOf(delimiter, nextDelimiter) & NOWHERE;
+				}
 			}
 			if (nextQualifier === at) continue;
 			if (bareUntil < lineEnd || nextDelimiter < lineEnd) break;
