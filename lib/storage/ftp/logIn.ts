@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { type ConnectionOptions, type TLSSocket, connect } from 'node:tls';
+import { type ConnectionOptions, type TLSSocket, connect, createSecureContext } from 'node:tls';
 import { FlatFileError } from '../../errors';
 import { fault } from '../faults';
 import { assertTrusted, pastedCertificates } from './certificate';
@@ -42,7 +42,8 @@ async function connectSecurely(client: FtpClient): Promise<void> {
 	const tls: ConnectionOptions = {
 		host,
 		servername: isIP(host) ? undefined : host,
-		ca: pasted.length > 0 ? pasted.map(String) : undefined,
+		// Made once, or every file's data connection would make its own.
+		secureContext: createSecureContext({ ca: pasted.length > 0 ? pasted.map(String) : undefined }),
 		// `assertTrusted` judges every connection before anything is sent, and can show the certificate.
 		rejectUnauthorized: false,
 	};
