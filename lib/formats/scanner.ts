@@ -16,6 +16,8 @@ export abstract class Scanner {
 	protected text = '';
 	protected position = 0;
 	protected ended = false;
+	/** A row that is scanned, but that `next` has yet to give. */
+	protected foundAhead: Found | undefined;
 	private nextLf = -1;
 	private nextCr = -1;
 	/** An unfinished record is scanned again only once its text has doubled, to stay linear. */
@@ -67,6 +69,9 @@ export abstract class Scanner {
 	}
 
 	next(): Found {
+		const { foundAhead } = this;
+		this.foundAhead = undefined;
+		if (foundAhead) return foundAhead;
 		if (this.awaitsText) return 'none';
 		let available = this.text.length - this.position;
 		// Files that were joined each bring their own byte order mark.
@@ -77,7 +82,7 @@ export abstract class Scanner {
 		this.rowStart = this.position;
 		this.rowLine = this.line;
 		const found = this.scan();
-		this.lengthWanted = found === 'none' ? Math.min(2 * available, MAX_RECORD_LENGTH + 2) : 0;
+		if (found === 'none') this.lengthWanted = Math.min(2 * available, MAX_RECORD_LENGTH + 2);
 		return found;
 	}
 
@@ -123,6 +128,7 @@ export abstract class Scanner {
 	/** Ends the row at `end` and steps over the line break there, if there is one. */
 	protected finishRow(end: number, lines = 1): void {
 		this.assertRecordFits(end);
+		this.lengthWanted = 0;
 		this.rowEnd = end;
 		this.line += lines;
 		this.position = this.afterLineBreak(end);

@@ -164,6 +164,7 @@ class DelimitedRows implements Rows {
 		}
 		const { builder, width } = this.plans[0];
 		return scanner.offerRows(width, limit, (values) => {
+			if (scanner.hasStray && !this.strict) return false;
 			if (this.watchesHeaders && repeatsHeader(values, table)) return false;
 			const record = builder.build(values);
 			if (record instanceof Mismatch) return false;

@@ -50,12 +50,17 @@ export class DelimitedScanner extends SimpleScanner {
 			this.finishRow(lineEnd);
 			return 'comment';
 		}
+		const found = this.scanFields(start, lineEnd);
+		return found === 'row' && this.isEmptyRow() ? 'blank' : found;
+	}
+
+	protected scanFields(start: number, lineEnd: number): Found {
 		this.count = 0;
 		this.hasMarks = this.hasStray = this.isCutOff = false;
 		const rest = this.takeSimpleFields(start, lineEnd);
 		if (rest !== LINE_DONE) return this.scanRest(rest, lineEnd);
 		this.finishRow(lineEnd);
-		return this.isEmptyRow() ? 'blank' : 'row';
+		return 'row';
 	}
 
 	/** Goes on from a field that holds marks, and that may span lines or be broken. */
@@ -67,8 +72,12 @@ export class DelimitedScanner extends SimpleScanner {
 			if (this.count === MAX_FIELDS) throw tooManyFields(this.rowLine);
 			this.specialFrom(at);
 			// A field that opens with a qualifier ends where that closes, whatever delimiters follow.
-			let end = at === this.nextQualifier ? lineEnd : this.fieldEnd(at, lineEnd);
-			const opening = this.isSpreadsheetText(at, lineEnd) ? at + 1 : this.skipSpace(at, end);
+			let end = lineEnd;
+			let opening = at;
+			if (at !== this.nextQualifier) {
+				end = this.fieldEnd(at, lineEnd);
+				opening = this.isSpreadsheetText(at, lineEnd) ? at + 1 : this.skipSpace(at, end);
+			}
 			if (opening === this.nextQualifier) {
 				const contentStart = opening + this.qualifier.length;
 				const closing = this.findClosing(contentStart, lineEnd);
@@ -82,12 +91,11 @@ export class DelimitedScanner extends SimpleScanner {
 					if (lineEnd < 0) return this.needMore();
 				}
 				end = closing + this.qualifier.length;
-				const fieldEnd =
-					end === lineEnd || text.charCodeAt(end) === this.delimiterCode
-						? end
-						: this.fieldEnd(end, lineEnd);
-				if (this.skipSpace(end, fieldEnd) !== fieldEnd) return this.giveUp(firstLineEnd, closing);
-				end = fieldEnd;
+				if (end !== lineEnd && text.charCodeAt(end) !== this.delimiterCode) {
+					const fieldEnd = this.fieldEnd(end, lineEnd);
+					if (this.skipSpace(end, fieldEnd) !== fieldEnd) return this.giveUp(firstLineEnd, closing);
+					end = fieldEnd;
+				}
 				this.hasMarks = true;
 				values[this.count++] =
 					this.sawEscape && dialect.removeEscapes ? this.escapes.inside.remove(content) : content;
@@ -107,7 +115,7 @@ export class DelimitedScanner extends SimpleScanner {
 				end === lineEnd ? LINE_DONE : this.takeSimpleFields(end + this.delimiter.length, lineEnd);
 		}
 		this.finishRow(lineEnd, lines);
-		return this.isEmptyRow() ? 'blank' : 'row';
+		return 'row';
 	}
 
 	protected override needMore(inQualifier = false): Found {

@@ -1,5 +1,5 @@
 import { MAX_FIELDS } from '../../limits';
-import { Scanner } from '../scanner';
+import { type Found, Scanner } from '../scanner';
 import { type Dialect, escapeMarks } from './dialect';
 
 /** Where a mark is that the text or the dialect lacks. It is all ones, so `& NOWHERE` makes it of -1. */
@@ -48,29 +48,29 @@ export abstract class SimpleScanner extends Scanner {
 	}
 
 	/**
-	 * Offers rows to `take` for as long as each is a line of `width` simple fields with a record below
-	 * it. The first that is not, or is not taken, is left for `next`. Returns how many were taken.
+	 * Offers rows to `take` for as long as each has `width` fields and a record below it. The first
+	 * that has not, or is not taken, is left for `next`. Returns how many were taken.
 	 */
 	offerRows(width: number, limit: number, take: (values: string[]) => boolean): number {
 		if (this.awaitsText || !this.isRecordNext) return 0;
 		for (let taken = 0; taken < limit; taken++) {
-			const { position, line } = this;
+			const { position } = this;
 			const lineEnd = this.lineEnd(position);
 			if (lineEnd < 0) return taken;
 			this.rowStart = position;
-			this.rowLine = line;
-			this.count = 0;
-			if (this.takeSimpleFields(position, lineEnd) === LINE_DONE && this.count === width) {
-				this.finishRow(lineEnd);
-				if (this.isRecordNext && take(this.values)) continue;
+			this.rowLine = this.line;
+			const found = this.scanFields(position, lineEnd);
+			if (found === 'row' && this.count === width && this.isRecordNext && take(this.values)) {
+				continue;
 			}
-			this.rewind(position, lineEnd);
-			this.position = position;
-			this.line = line;
+			if (found !== 'none') this.foundAhead = found;
 			return taken;
 		}
 		return limit;
 	}
+
+	/** Scans a row that is no comment. It gives `row` for an empty one too. */
+	protected abstract scanFields(start: number, lineEnd: number): Found;
 
 	/** Adds the simple fields from `at` on. Returns where the first other field starts, or `LINE_DONE`. */
 	protected takeSimpleFields(at: number, lineEnd: number): number {

@@ -2,6 +2,7 @@ import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { DelimitedScanner } from '../../../../lib/formats/delimited/scanner';
+import { openReader } from '../../../../lib/formats/open';
 import { SEEDED, read, write } from '../../../support/inMemory';
 import { reading } from '../../../support/settings';
 
@@ -147,6 +148,22 @@ test('runs of ordinary rows give what a close look at each row gives', async () 
 	const inRuns = offerRows.mock.results.reduce((sum, { value }) => sum + value, 0);
 	offerRows.mockRestore();
 	expect(inRuns).toBeGreaterThan(1000);
+});
+
+test.each([
+	['bare', 'x'.repeat(50_000)],
+	['qualified', `"${'x\n'.repeat(25_000)}"`],
+])('after a long %s value, the reader catches up with the bytes', (_, long) => {
+	const rows = (count) => '1,Ann\n'.repeat(count);
+	const bytes = Buffer.from(`id,name\n${rows(30_000)}2,${long}\n${rows(30_000)}`);
+	const reader = openReader(reading({}), 'a.csv');
+	let records = 0;
+	const sink = { record: () => records++ };
+	for (let at = 0; at < bytes.length; at += 1000) {
+		reader.feed(bytes.subarray(at, at + 1000), false);
+		while (reader.drain(sink, 100));
+	}
+	expect(records).toBeGreaterThanOrEqual(60_000);
 });
 
 const tables = (pieces) =>
