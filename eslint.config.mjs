@@ -37,8 +37,6 @@ export default [
 			'@n8n/community-nodes/no-runtime-dependencies': 'off',
 			// An install from a git URL has to build.
 			'@n8n/community-nodes/no-forbidden-lifecycle-scripts': 'off',
-			// The one override is for development, and npm ignores it in an installed package.
-			'@n8n/community-nodes/no-overrides-field': 'off',
 			// The project has no public address yet.
 			'@n8n/community-nodes/require-homepage': 'off',
 			'@n8n/community-nodes/valid-author': 'off',

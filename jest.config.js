@@ -1,16 +1,18 @@
+const ES_MODULES = 'fast-check|iconv-lite|pure-rand';
+
 const shared = {
 	testEnvironment: 'node',
-	// iconv-lite is an ES module, which Jest loads only once it is compiled to CommonJS.
+	// Without an experimental flag, Jest loads ES modules only once they are compiled to CommonJS.
 	transform: {
-		'(\\.ts|iconv-lite/.*\\.js)$': [
+		[`(\\.ts|(${ES_MODULES})/.*\\.js)$`]: [
 			'ts-jest',
 			{
 				diagnostics: false,
-				tsconfig: { module: 'commonjs', target: 'es2023', allowJs: true, isolatedModules: true },
+				tsconfig: { module: 'commonjs', target: 'es2025', allowJs: true, isolatedModules: true },
 			},
 		],
 	},
-	transformIgnorePatterns: ['/node_modules/(?!iconv-lite/)'],
+	transformIgnorePatterns: [`/node_modules/(?!(${ES_MODULES})/)`],
 	modulePathIgnorePatterns: ['<rootDir>/dist', '<rootDir>/build'],
 };
 

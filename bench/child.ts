@@ -1,7 +1,6 @@
-import { nodeForN8n } from '../scripts/n8n/install';
 import { run } from '../scripts/processes';
 
-/** Runs a module's exported function in a process of its own, on the Node.js that n8n uses. */
+/** Runs a module's exported function in a process of its own. */
 export async function inChild<T>(
 	module: string,
 	name: string,
@@ -10,7 +9,7 @@ export async function inChild<T>(
 ): Promise<T> {
 	const flags = more.flags ?? [];
 	const output = await run(
-		await nodeForN8n(),
+		process.execPath,
 		[...flags, __filename, module, name, JSON.stringify(args)],
 		{ env: { ...process.env, ...more.env } },
 	);

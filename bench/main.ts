@@ -1,15 +1,8 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import {
-	N8N_VERSION,
-	installN8n,
-	installPack,
-	nodeForN8n,
-	packFolderOf,
-} from '../scripts/n8n/install';
+import { N8N_VERSION, installN8n, installPack, packFolderOf } from '../scripts/n8n/install';
 import { runScript } from '../scripts/playground';
-import { run } from '../scripts/processes';
 import { runContests } from './contest';
 import { runConversion, runWorkflows } from './conversion';
 import { runFeatures } from './features';
@@ -69,9 +62,8 @@ runScript(async () => {
 			`Usage: npm run bench -- [part,part [pattern]]\nThe parts are ${Object.keys(parts).join(', ')}.`,
 		);
 	}
-	const nodeVersion = (await run(await nodeForN8n(), ['--version'])).trim();
 	console.log(
-		`${cpus().length} cores of ${cpus()[0].model}, Node.js ${nodeVersion}, n8n ${N8N_VERSION}`,
+		`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.versions.node}, n8n ${N8N_VERSION}`,
 	);
 	const folder = realpathSync(mkdtempSync(join(tmpdir(), 'flat-file-bench-')));
 	try {

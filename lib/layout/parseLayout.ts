@@ -1,4 +1,4 @@
-import { z } from 'zod/v4';
+import { z } from 'zod';
 import { MAX_FIELDS, MAX_RECORD_LENGTH } from '../limits';
 import { counted, foldName } from '../text';
 import { ALIGNMENTS, FIELD_TYPES, TRIMS } from '../values/field';

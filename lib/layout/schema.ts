@@ -1,4 +1,4 @@
-import { z } from 'zod/v4';
+import { z } from 'zod';
 import { FlatFileError } from '../errors';
 import { isObject } from '../given';
 import { MAX_RECORD_LENGTH } from '../limits';

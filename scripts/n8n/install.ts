@@ -1,42 +1,15 @@
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
-import { findProgram, run } from '../processes';
+import { dirname, join } from 'node:path';
+import { run } from '../processes';
 
 export const N8N_VERSION = '2.41.1';
-const NODE_MAJOR = 24;
 export const PACK_NAME = 'n8n-nodes-flat-file';
 export const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), PACK_NAME);
 export const N8N_MODULES = join(CACHE, `n8n-${N8N_VERSION}`, 'node_modules');
 
-/** A Node.js that is new enough for n8n: the running one, or else one from conda-forge. */
-export async function nodeForN8n(): Promise<string> {
-	if (parseInt(process.versions.node) >= NODE_MAJOR) return process.execPath;
-	const prefix = join(CACHE, `node-${NODE_MAJOR}`);
-	const node = join(prefix, 'bin', 'node');
-	if (existsSync(node)) return node;
-	const micromamba = findProgram('micromamba');
-	if (!micromamba) {
-		throw new Error(
-			`n8n needs Node.js ${NODE_MAJOR}, and this is ${process.version}. Install Node.js ${NODE_MAJOR}, or install micromamba so that it can be fetched for you.`,
-		);
-	}
-	console.log(`Getting Node.js ${NODE_MAJOR} from conda-forge`);
-	await run(
-		micromamba,
-		['create', '-y', '-p', prefix, '-c', 'conda-forge', `nodejs=${NODE_MAJOR}`],
-		{ stdio: 'inherit' },
-	);
-	return node;
-}
-
-export function pathWith(node: string): string {
-	return dirname(node) + delimiter + process.env.PATH;
-}
-
 export async function installN8n(): Promise<void> {
-	const node = await nodeForN8n();
 	const folder = dirname(N8N_MODULES);
 	const marker = join(folder, 'installed');
 	if (existsSync(marker)) return;
@@ -58,7 +31,7 @@ export async function installN8n(): Promise<void> {
 			10_000,
 		);
 		try {
-			await run('npm', args, { cwd: folder, env: { ...process.env, PATH: pathWith(node) } });
+			await run('npm', args, { cwd: folder });
 		} finally {
 			clearInterval(ticker);
 		}

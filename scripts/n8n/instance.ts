@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Daemon, freePort } from '../processes';
-import { N8N_MODULES, nodeForN8n, pathWith } from './install';
+import { N8N_MODULES } from './install';
 
 /** n8n listens on loopback only, and calls nobody. */
 const QUIET = {
@@ -27,14 +27,12 @@ export interface InstanceOptions {
 }
 
 export async function startN8n(options: InstanceOptions): Promise<{ daemon: Daemon; url: string }> {
-	const node = await nodeForN8n();
 	const port = String(options.port ?? (await freePort()));
 	const url = `http://127.0.0.1:${port}`;
 	const env = {
 		...process.env,
 		...QUIET,
 		NODE_ENV: 'production',
-		PATH: pathWith(node),
 		N8N_USER_FOLDER: options.userFolder,
 		N8N_RESTRICT_FILE_ACCESS_TO: options.files,
 		N8N_PORT: port,
@@ -52,7 +50,7 @@ export async function startN8n(options: InstanceOptions): Promise<{ daemon: Daem
 			() => false,
 		);
 	const daemon = new Daemon(
-		[node, join(N8N_MODULES, 'n8n', 'bin', 'n8n'), options.role ?? 'start'],
+		[process.execPath, join(N8N_MODULES, 'n8n', 'bin', 'n8n'), options.role ?? 'start'],
 		{ env },
 		isReady,
 	);

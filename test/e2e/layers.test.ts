@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { outputOf } from '../../scripts/n8n/client';
 import { read, start, workflow, write } from '../../scripts/n8n/workflows';
 import { until } from '../../scripts/processes';

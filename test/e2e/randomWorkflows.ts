@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { outputOf } from '../../scripts/n8n/client';
 import { condition, node, postProcess, set, start, workflow } from '../../scripts/n8n/workflows';
 import { tree } from '../support/disk';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { compile, inCodes } from '../../lib/compile';
 import { making, objectMaker } from '../../lib/objectMaker';
 import { SEEDED } from '../support/inMemory';

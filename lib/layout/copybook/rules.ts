@@ -1,4 +1,4 @@
-import { z } from 'zod/v4';
+import { z } from 'zod';
 import { FlatFileError } from '../../errors';
 import { show } from '../../text';
 import { type NestedField, type NestedRecord, allFields, codeOf } from '../nested/tree';

@@ -1,4 +1,4 @@
-import { z } from 'zod/v4';
+import { z } from 'zod';
 import { flag, text, wholeNumber } from '../schema';
 
 const name = text.min(1, 'a name');

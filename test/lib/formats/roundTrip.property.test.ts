@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { LONG_TEXT } from '../../../lib/formats/textOutput';
 import { DateTime } from 'luxon';
 import { SEEDED, read, write } from '../../support/inMemory';

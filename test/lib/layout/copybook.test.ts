@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { parseCopybook } from '../../../lib/layout/copybook/parseCopybook';
 import { allFields } from '../../../lib/layout/nested/tree';
 import { SEEDED, failure, read, write } from '../../support/inMemory';

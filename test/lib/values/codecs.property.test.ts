@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { DateTime } from 'luxon';
 import { Mismatch } from '../../../lib/mismatch';
 import { problemWith } from '../../../lib/values/problems';

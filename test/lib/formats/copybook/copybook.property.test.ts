@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { SEEDED, read, write } from '../../../support/inMemory';
 import { ALL_FIELDS, copybooks } from './randomCopybooks';
 

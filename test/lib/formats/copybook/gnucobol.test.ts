@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { scratch } from '../../../support/disk';
 import { SEEDED, read, write } from '../../../support/inMemory';
 import { ALL_FIELDS, CHARACTER_FIELDS, copybooks } from './randomCopybooks';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 const LETTER = fc.constantFrom(...'AIJZaijz ');
 const digits = (count) =>

@@ -1,5 +1,5 @@
 import { parse } from 'csv-parse/sync';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { DelimitedScanner } from '../../../../lib/formats/delimited/scanner';
 import { openReader } from '../../../../lib/formats/open';

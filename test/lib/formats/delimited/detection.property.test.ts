@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { SEEDED, read } from '../../../support/inMemory';
 
 const pick = fc.constantFrom;

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { SEEDED, failure, read, write, writeText } from '../../../support/inMemory';
 
 const FIXED = { fileFormat: 'fixedWidth' };

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { SEEDED, failure, read, sourceOf } from '../../../support/inMemory';
 import { inspected } from '../../../support/inspecting';
 import { withProfile } from '../../../support/settings';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { openReader } from '../../../../lib/formats/open';
 import { SEEDED, read, writeText } from '../../../support/inMemory';
 import { reading } from '../../../support/settings';
@@ -149,7 +149,7 @@ function sample(random, isFixed, isFlat) {
 }
 
 const samples = fc
-	.tuple(fc.infiniteStream(fc.noBias(fc.nat())), fc.boolean(), fc.boolean())
+	.tuple(fc.iterator(fc.noBias(fc.nat())), fc.boolean(), fc.boolean())
 	.map((given) => sample(...given));
 const COMPUTED = ['code', 'no', 'credits', 'total', 'count'];
 const withoutComputed = (items) =>
