@@ -24,12 +24,10 @@ export async function* overlapping<Item, Result>(
 	}
 }
 
-export async function mapOverlapping<Item, Result>(
+export function mapOverlapping<Item, Result>(
 	items: Iterable<Item>,
 	work: (item: Item) => Promise<Result>,
 	atOnce?: number,
 ): Promise<Result[]> {
-	const results: Result[] = [];
-	for await (const result of overlapping(items, work, atOnce)) results.push(result);
-	return results;
+	return Array.fromAsync(overlapping(items, work, atOnce));
 }

@@ -9,10 +9,6 @@ export function counted(count: number, noun: string): string {
 	return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-export function escapeRegExp(text: string): string {
-	return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-}
-
 /** The form in which names are compared when letter case and spacing do not count. */
 export function foldName(name: string): string {
 	return name.trim().replace(/\s+/g, ' ').normalize('NFC').toLowerCase();

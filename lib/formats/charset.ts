@@ -42,8 +42,7 @@ const knownTraits = new Map<string, Traits>([
 ]);
 
 function traitsOf(encoding: string): Traits {
-	if (!knownTraits.has(encoding)) knownTraits.set(encoding, probedTraits(encoding));
-	return knownTraits.get(encoding)!;
+	return knownTraits.getOrInsertComputed(encoding, probedTraits);
 }
 
 function probedTraits(encoding: string): Traits {

@@ -1,4 +1,3 @@
-import { escapeRegExp } from '../text';
 import { encodeText } from './charset';
 import type { Repertoire } from './repertoire';
 
@@ -72,9 +71,7 @@ export class CopyRules {
 
 	/** Whether the text holds one of the characters that are special anywhere. */
 	stopsWithin(text: string): boolean {
-		this.anySpecial ??= new RegExp(
-			`[${escapeRegExp(this.special.anywhere).replaceAll('-', '\\-')}]`,
-		);
+		this.anySpecial ??= new RegExp(`[${RegExp.escape(this.special.anywhere)}]`);
 		return this.anySpecial.test(text);
 	}
 

@@ -4,8 +4,7 @@ const [UNTRIED, HELD, LACKING] = [0, 1, 2];
 const known = new Map<string, Repertoire>();
 
 export function repertoireOf(encoding: string): Repertoire {
-	if (!known.has(encoding)) known.set(encoding, new Repertoire(encoding));
-	return known.get(encoding)!;
+	return known.getOrInsertComputed(encoding, () => new Repertoire(encoding));
 }
 
 /** The characters that a character set can write so that they read back as themselves. */

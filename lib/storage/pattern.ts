@@ -1,4 +1,3 @@
-import { escapeRegExp } from '../text';
 import { LOST_LETTER } from './nameBytes';
 
 /** A dot also starts rsync's temporary names, and `~$` the lock files of Office. */
@@ -14,7 +13,7 @@ export function nameMatcher(pattern: string): (name: string) => boolean {
 	const [first, ...rest] = pattern
 		.normalize('NFC')
 		.split('*')
-		.map((part) => part.split('?').map(escapeRegExp).join('.'))
+		.map((part) => part.split('?').map(RegExp.escape).join('.'))
 		// A name that lost a letter on its way here must not go unnoticed for that.
 		.map((part) => part.replace(/[^ -~\p{Cc}]/gu, `[$&${LOST_LETTER}?]`));
 	const last = rest.pop();

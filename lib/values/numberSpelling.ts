@@ -1,5 +1,4 @@
 import type { Mismatch } from '../mismatch';
-import { escapeRegExp } from '../text';
 import { OneCurrency, groupsWithComma, splitCurrency } from './currency';
 import { type Decimal, LARGEST_EXPONENT, decimal, shift } from './decimal';
 import { type Spelling, type ValueKeys, badValue } from './field';
@@ -25,7 +24,7 @@ export function isSignFormat(format: string): boolean {
 /** Takes the word off `5.00 DR` or `DR 5.00`. */
 function signWordSplitter(format: string): (text: string) => { rest: string; negative?: boolean } {
 	const [plus, minus] = signWords(format).map((word) => word.trim());
-	const words = [plus, minus].filter(Boolean).map(escapeRegExp).join('|');
+	const words = [plus, minus].filter(Boolean).map(RegExp.escape).join('|');
 	const word = new RegExp(`^(?:${words})(?!\\p{L})|(?<!\\p{L})(?:${words})$`, 'iu');
 	return (text) => {
 		const found = word.exec(text)?.[0].toLowerCase();
@@ -36,10 +35,10 @@ function signWordSplitter(format: string): (text: string) => { rest: string; neg
 
 function unsignedPattern({ decimalMark, thousandsSeparator }: Spelling): RegExp {
 	const groupMarks = thousandsSeparator.trim() ? [thousandsSeparator] : [...GROUP_MARKS];
-	const group = groupMarks.filter((mark) => mark !== decimalMark).map(escapeRegExp);
+	const group = groupMarks.filter((mark) => mark !== decimalMark).map(RegExp.escape);
 	// Groups of two before the last are how India writes them.
 	const whole = `\\d*|[1-9]\\d{0,2}(${group.join('|')})(?:(?:\\d{3}\\2)*|(?:\\d\\d\\2)+)\\d{3}`;
-	return new RegExp(`^(${whole})(?:${escapeRegExp(decimalMark)}(\\d*))?(?:[eE]([+-]?\\d{1,3}))?$`);
+	return new RegExp(`^(${whole})(?:${RegExp.escape(decimalMark)}(\\d*))?(?:[eE]([+-]?\\d{1,3}))?$`);
 }
 
 function switchMark({ decimalMark }: Spelling): string {

@@ -68,12 +68,9 @@ export class Destination {
 	}
 
 	private async attach(shares: Share<Origin>[], maker: OutputMaker): Promise<void> {
-		const byName = new Map<unknown, Share<Origin>[]>();
-		for (const share of shares) {
-			const key = typeof share.data === 'function' ? share : spellingOf(share.target);
-			if (!byName.has(key)) byName.set(key, []);
-			byName.get(key)!.push(share);
-		}
+		const byName = Map.groupBy(shares, (share) =>
+			typeof share.data === 'function' ? share : spellingOf(share.target),
+		);
 		for (const ofName of byName.values()) {
 			try {
 				for (const output of await maker.outputsOf(ofName)) {

@@ -19,7 +19,7 @@ export function withPlaces(advice: string, node: INode): string {
 	const places = placesOf(node);
 	for (const label of new Set(advice.match(/'[A-Z][^']*'/g))) {
 		const place = places.get(label.slice(1, -1));
-		if (place) labelsAt.set(place, [...(labelsAt.get(place) ?? []), label]);
+		if (place) labelsAt.getOrInsert(place, []).push(label);
 	}
 	const sentences = [...labelsAt].map(
 		([place, labels]) => `${LIST.format(labels)} ${labels.length > 1 ? 'are' : 'is'} ${place}.`,

@@ -51,8 +51,7 @@ export class Custody {
 
 	static of(context: IExecuteFunctions): Custody {
 		const { handlers } = insidesOf(context);
-		if (!custodies.has(handlers)) custodies.set(handlers, new Custody(context));
-		return custodies.get(handlers)!;
+		return custodies.getOrInsertComputed(handlers, () => new Custody(context));
 	}
 
 	/** Makes the node's credential available until the end. */
@@ -78,8 +77,7 @@ export class Custody {
 	}
 
 	fillInLater(file: NotedFile, report: IDataObject): void {
-		const key = keyOf(file[0]);
-		this.reports.set(key, [...(this.reports.get(key) ?? []), report]);
+		this.reports.getOrInsert(keyOf(file[0]), []).push(report);
 	}
 
 	/** After a parking, or on a Retry: takes the node's files again, which others may have had. */

@@ -1,4 +1,3 @@
-import { escapeRegExp } from '../../text';
 import { type Dialect, escapeOfQualifier } from './dialect';
 
 /** The escape sequences of a dialect, for reading and for writing. */
@@ -84,5 +83,5 @@ function replaceEach(text: string, old: string, replacement: string): string {
 
 /** With no texts, it matches nothing. */
 function anyOf(texts: string[]): RegExp {
-	return new RegExp(texts.map(escapeRegExp).join('|') || '(?!)', 'g');
+	return new RegExp(texts.map(RegExp.escape).join('|') || '(?!)', 'g');
 }

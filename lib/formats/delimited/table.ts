@@ -1,5 +1,4 @@
 import { FlatFileError } from '../../errors';
-import { escapeRegExp } from '../../text';
 import { columnNames, positionalName } from '../columnNames';
 import { isRule } from '../guess/rows';
 import { isBlank } from '../lines';
@@ -119,8 +118,8 @@ function underlines(row: SampleRow | undefined, names: string[]): boolean {
 function isSpacedOut([header, ...rows]: SampleRow[], { delimiter, qualifier }: Dialect): boolean {
 	if (header.cells.length < 2) return false;
 	// Some programs leave the space out before a qualifier or an empty value.
-	const followers = [' ', qualifier, delimiter].filter(Boolean).map(escapeRegExp).join('|');
-	const spaced = new RegExp(`${escapeRegExp(delimiter)}(?=${followers}|$)`, 'g');
+	const followers = [' ', qualifier, delimiter].filter(Boolean).map(RegExp.escape).join('|');
+	const spaced = new RegExp(`${RegExp.escape(delimiter)}(?=${followers}|$)`, 'g');
 	return (
 		[header, ...rows].every(
 			({ cells, raw }) => (raw.match(spaced)?.length ?? 0) >= cells.length - 1,

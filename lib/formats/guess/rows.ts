@@ -88,13 +88,7 @@ export function mostCommon<T>(values: T[]): T | undefined {
 
 /** The lists of those that share a key, in the order first seen. */
 export function groupsOf<T>(list: T[], keyOf: (each: T) => unknown): T[][] {
-	const groups = new Map<unknown, T[]>();
-	for (const each of list) {
-		const key = keyOf(each);
-		if (!groups.has(key)) groups.set(key, []);
-		groups.get(key)!.push(each);
-	}
-	return [...groups.values()];
+	return [...Map.groupBy(list, keyOf).values()];
 }
 
 export function shareOf<T>(list: T[], test: (each: T) => boolean): number {

@@ -23,8 +23,7 @@ export class TypeSurvey {
 	}
 
 	add(values: unknown[], recordType = ''): void {
-		let columns = this.tables.get(recordType);
-		if (!columns) this.tables.set(recordType, (columns = []));
+		const columns = this.tables.getOrInsert(recordType, []);
 		for (let column = 0; column < values.length; column++) {
 			(columns[column] ??= new ColumnType(this.spellings)).add(values[column]);
 		}

@@ -226,8 +226,7 @@ function inFolders(files: Wanted[]): Map<string, HeldFile[]> {
 	const folders = new Map<string, HeldFile[]>();
 	for (const { path, size, modifiedAt } of files) {
 		const { dir, base } = posix.parse(path);
-		if (!folders.has(dir)) folders.set(dir, []);
-		folders.get(dir)!.push({ name: base, size, modifiedAt });
+		folders.getOrInsert(dir, []).push({ name: base, size, modifiedAt });
 	}
 	return folders;
 }

@@ -61,12 +61,7 @@ export function keyOf({ storeId, path }: Pick<FileNote, 'storeId' | 'path'>): st
 }
 
 export function byFile(notes: FileNote[]): Map<string, NotedFile> {
-	const files = new Map<string, NotedFile>();
-	for (const note of notes) {
-		const key = keyOf(note);
-		files.set(key, [...(files.get(key) ?? []), note] as NotedFile);
-	}
-	return files;
+	return Map.groupBy(notes, keyOf) as Map<string, NotedFile>;
 }
 
 /** The note of the node that read most of the file. */

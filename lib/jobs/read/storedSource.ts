@@ -38,9 +38,8 @@ export function storedSource(store: Store, file: FoundFile): Source {
 export async function fetchedEarly(store: Store, file: FoundFile): Promise<Source> {
 	const source = storedSource(store, file);
 	if (store.id !== LOCAL_STORE_ID || file.size > SMALL_FILE_BYTES) return source;
-	const chunks: Buffer[] = [];
 	try {
-		for await (const chunk of source.chunks()) chunks.push(chunk);
+		const chunks = await Array.fromAsync(source.chunks());
 		return { ...source, chunks: () => chunks };
 	} catch {
 		// The read meets the fault again, in its turn.

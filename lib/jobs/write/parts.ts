@@ -101,8 +101,7 @@ export class Parts {
 		const held = this.held.get(first);
 		if (held) return String(await held.read(offset, length));
 		if (this.latest?.first !== first) {
-			const chunks: Buffer[] = [];
-			for await (const chunk of this.read(first)) chunks.push(chunk);
+			const chunks = await Array.fromAsync(this.read(first));
 			this.latest = { first, bytes: Buffer.concat(chunks) };
 		}
 		return this.latest.bytes.toString('utf8', offset, offset + length);

@@ -23,8 +23,7 @@ export async function writeInTurns<File, Result>(
 	let lastConcluded = Promise.resolve();
 	const begin = (file: File): Promise<void> => {
 		const [toSend, toName] = [lastSent, lastConcluded];
-		let onSent: () => void;
-		const sent = new Promise<void>((resolve) => (onSent = resolve));
+		const { promise: sent, resolve: onSent } = Promise.withResolvers<void>();
 		const writing = write(file, {
 			sending: (content) =>
 				async function* () {

@@ -59,8 +59,7 @@ export async function writeOutputs<Origin>(
 			const { path } = await located;
 			// Two binary files joined are neither.
 			const key = typeof share.data === 'function' ? share : path;
-			if (!byPath.has(key)) byPath.set(key, []);
-			byPath.get(key)!.push(share);
+			byPath.getOrInsert(key, []).push(share);
 		});
 	}
 
@@ -102,16 +101,12 @@ function locator(store: Store): (folder: string, name: string) => Promise<Locate
 	const folders = new Map<string, Promise<Folder>>();
 	const known = new Map<string, Promise<Located>>();
 	const locate = async (typed: string, given: string): Promise<Located> => {
-		if (!folders.has(typed)) folders.set(typed, Folder.open(store, typed));
-		const folder = await folders.get(typed)!;
+		const folder = await folders.getOrInsertComputed(typed, () => Folder.open(store, typed));
 		const name = folder.relative(given);
 		return { name, path: await folder.locate(name) };
 	};
-	return (typed, given) => {
-		const spelling = `${typed}\0${given}`;
-		if (!known.has(spelling)) known.set(spelling, locate(typed, given));
-		return known.get(spelling)!;
-	};
+	return (typed, given) =>
+		known.getOrInsertComputed(`${typed}\0${given}`, () => locate(typed, given));
 }
 
 class StoredFile<Origin> {

@@ -77,14 +77,14 @@ export function assertUnambiguous(top: Group, twins: Map<RecordType, RecordType[
 		const byMatch = new Map<RecordType, RecordMember[]>();
 		for (const member of new Set(candidates)) {
 			const key = twins.get(member.type)?.[0] ?? member.type;
-			const rivals = byMatch.get(key) ?? [];
+			const rivals = byMatch.getOrInsert(key, []);
 			const rival = rivals.find((other) => !excludeEachOther(other, member));
 			if (rival) {
 				refuse(
 					`In the structure, ${placeOf(rival)} and ${placeOf(member)} cannot be told apart: ${place}, a record could be either`,
 				);
 			}
-			byMatch.set(key, [...rivals, member]);
+			rivals.push(member);
 		}
 	};
 	const records = recordMembers(top);

@@ -115,10 +115,8 @@ function twinsOf(types: RecordType[], records: RecordMember[]): Map<RecordType, 
 	const byMatch = new Map<string, RecordType[]>();
 	const twins = new Map<RecordType, RecordType[]>();
 	for (const type of types) {
-		const key = JSON.stringify(type.match);
-		const alike = byMatch.get(key) ?? [];
+		const alike = byMatch.getOrInsert(JSON.stringify(type.match), []);
 		alike.push(type);
-		byMatch.set(key, alike);
 		if (alike.length > 1) for (const each of alike) twins.set(each, alike);
 		const hiding = types.slice(0, types.indexOf(type)).find((each) => hides(each, type));
 		if (hiding && used.has(type) && !alike.includes(hiding)) {

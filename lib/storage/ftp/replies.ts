@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { FTPError } from 'basic-ftp';
 import { FlatFileError, codeOf, messageOf } from '../../errors';
-import { escapeRegExp } from '../../text';
 import { fault } from '../faults';
 
 /** The server said no to one command, and is still there. */
@@ -16,7 +15,7 @@ export function unlessRefused(error: unknown): undefined {
 
 /** Whether a reply has these words outside the path that it repeats, such as `/denied.csv`. */
 export function says(reply: { message: string }, words: RegExp, path: string): boolean {
-	const name = escapeRegExp(posix.basename(path));
+	const name = RegExp.escape(posix.basename(path));
 	const own =
 		path !== '/' && reply.message.includes(path)
 			? reply.message.replaceAll(path, '')

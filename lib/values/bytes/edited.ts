@@ -1,5 +1,4 @@
 import { Mismatch } from '../../mismatch';
-import { escapeRegExp } from '../../text';
 import { badValue } from '../field';
 import { isEmpty } from '../text';
 import { type Units, badBytes, unitsTaker, valueMaker } from './digits';
@@ -69,7 +68,7 @@ export function editedCodec(
 	const isZeroBlank = storage.isBlankWhenZero || (hasOnlyOptionalDigits && !isStarred);
 	const groupMark = decimalMark === '.' ? ',' : '.';
 	const spelled = new RegExp(
-		`^[ *$£€¥]*([+-]?)[ *$£€¥]*(\\d*)(${escapeRegExp(decimalMark)}\\d*)? *([+-]|CR|DB)?[ *$£€¥]*$`,
+		`^[ *$£€¥]*([+-]?)[ *$£€¥]*(\\d*)(${RegExp.escape(decimalMark)}\\d*)? *([+-]|CR|DB)?[ *$£€¥]*$`,
 	);
 	/** Drops what the picture inserts, but only where it does so: a comma elsewhere is a fault. */
 	const bare = (text: string): string =>

@@ -34,9 +34,9 @@ const watched = new WeakMap<object, Set<string>>();
 export function lastRunWhenUnreached(context: IExecuteFunctions, isWanted: () => boolean): boolean {
 	const { handlers, data, workflow } = insidesOf(context);
 	const { name } = context.getNode();
-	const names = watched.get(handlers.nodeExecuteAfter) ?? new Set();
+	const names = watched.getOrInsert(handlers.nodeExecuteAfter, new Set());
 	if (names.has(name)) return false;
-	watched.set(handlers.nodeExecuteAfter, names.add(name));
+	names.add(name);
 	handlers.nodeExecuteAfter.push((ranLast) => {
 		// What follows a node that parks the execution is not on n8n's list yet.
 		const also = data.waitTill ? [ranLast] : [];

@@ -28,7 +28,7 @@ function shownForFormats(key: string, property: INodeProperties): INodePropertie
 	for (const format of taking(property.name)) {
 		const own = 'defaults' in format ? format.defaults?.[property.name] : undefined;
 		const value = (own ?? property.default) as INodeProperties['default'];
-		byDefault.set(value, [...(byDefault.get(value) ?? []), format.name]);
+		byDefault.getOrInsert(value, []).push(format.name);
 	}
 	const variants = [...byDefault].flatMap(([value, names]) =>
 		where(byDefault.size === 1 ? formatIsOneOf(names, key) : { show: { [key]: names } }, {

@@ -1,4 +1,3 @@
-import { escapeRegExp } from '../../../text';
 import { shareOf } from '../../guess/rows';
 import type { Dialect } from '../dialect';
 import type { SampleRow } from './sample';
@@ -20,12 +19,12 @@ export function quotingsIn(text: string, plain: Dialect): Dialect[] {
 }
 
 function opensField(delimiter: string): RegExp {
-	return new RegExp(`(?:^${delimiter && `|${escapeRegExp(delimiter)}`})[ \\t]{0,64}'`, 'm');
+	return new RegExp(`(?:^${delimiter && `|${RegExp.escape(delimiter)}`})[ \\t]{0,64}'`, 'm');
 }
 
 function withBackslashes(dialects: Dialect[], text: string, delimiter: string): Dialect[] {
 	// A backslash before anything else shows that the writer does not double its backslashes.
-	const escaped = new RegExp(`\\\\[\\\\"'nrtN0${escapeRegExp(delimiter.slice(0, 1))}]`, 'g');
+	const escaped = new RegExp(`\\\\[\\\\"'nrtN0${RegExp.escape(delimiter.slice(0, 1))}]`, 'g');
 	const escapes = /\\./.test(text.replace(escaped, ''))
 		? { qualifierEscape: '\\' }
 		: { delimiterEscape: '\\', escapeForEscape: '\\' };
