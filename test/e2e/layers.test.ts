@@ -173,19 +173,19 @@ describe('one flipped bit gives no record through the Trigger', () => {
 	const rows = numberedRows(300);
 	const seededBits = (from, to, numRuns) =>
 		fc.sample(fc.noBias(fc.integer({ min: 8 * from, max: 8 * to - 1 })), { ...SEEDED, numRuns });
-	const zipData = (command) => {
+	const zipData = async (command) => {
 		const zip = zipOf({ 'a.csv': rows, 'b.csv': rows }, `${command} out.zip a.csv b.csv`);
 		// The second member, so that the first would be out already if it were not held back.
 		const header = zip.indexOf('PK\x03\x04', 1);
 		const from = header + 30 + zip.readUInt16LE(header + 26) + zip.readUInt16LE(header + 28);
 		const size = zip.readUInt32LE(zip.lastIndexOf('PK\x01\x02') + 20);
 		// Deflate leaves some bits of its last byte unused.
-		return { whole: zip, records: 600, bits: seededBits(from, from + size - 1, 15) };
+		return { whole: zip, records: 600, bits: await seededBits(from, from + size - 1, 15) };
 	};
-	const pgpMessage = (...args) => {
+	const pgpMessage = async (...args) => {
 		const whole = gpg.encrypt(rows, us, bank, ...args);
 		// Byte 14 counts the session key's bits. Readers round it up to bytes, so it holds no data.
-		const bits = [...seededBits(0, 300, 8), ...seededBits(0, whole.length, 22)];
+		const bits = [...(await seededBits(0, 300, 8)), ...(await seededBits(0, whole.length, 22))];
 		return { whole, records: 300, bits: bits.filter((bit) => bit >> 3 !== 14) };
 	};
 
@@ -197,7 +197,7 @@ describe('one flipped bit gives no record through the Trigger', () => {
 		['compressed.csv.pgp', () => pgpMessage(), keys],
 		['uncompressed.csv.pgp', () => pgpMessage('-z', '0'), keys],
 	])('%s', async (name, make, secrets) => {
-		const { whole, records, bits } = make();
+		const { whole, records, bits } = await make();
 		const files = Object.fromEntries(bits.map((bit) => [`${bit}-${name}`, flipped(whole, bit)]));
 		const folder = n8n.folder({ ...files, [name]: whole });
 		const watcher = watchingAll({

@@ -402,7 +402,7 @@ test('under the Trigger, an item sent to an error output keeps the file from bei
 
 test('in random workflows, a source goes only if no step failed, and no record comes twice', async () => {
 	const failures = [];
-	for (const plan of randomPlans(20270102, Number(process.env.RANDOM_WORKFLOWS ?? 40))) {
+	for (const plan of await randomPlans(20270102, Number(process.env.RANDOM_WORKFLOWS ?? 40))) {
 		failures.push(await checkPlan(n8n, plan));
 	}
 	expect(new Set(failures)).toEqual(new Set([true, false]));

@@ -46,7 +46,7 @@ describe.each([
 
 test('a text in source code is only numbers, and stands for itself', () => {
 	const unit = fc.oneof(fc.nat(127), fc.nat(0xffff)).map((code) => String.fromCharCode(code));
-	fc.assert(
+	return fc.assert(
 		fc.property(fc.string({ unit }), (text) => {
 			expect(inCodes(text)).toMatch(/^'(?:\\u\{[\da-f]+\})*'$/);
 			expect(compile(inCodes(text), {})).toBe(text);

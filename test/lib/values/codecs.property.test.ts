@@ -27,7 +27,7 @@ test('a number that is written reads back as itself, and one that fits is writte
 			return negative && size !== '0' ? `-${size}` : size;
 		});
 	const mark = fc.constantFrom('.', ',', '<>');
-	fc.assert(
+	return fc.assert(
 		fc.property(field, number, mark, fc.boolean(), (keys, text, decimalMark, asNumber) => {
 			fc.pre(!problemWith(keysOf(keys), SPELLING));
 			const isSmall = text.replace(/\D/g, '').length <= 15;
@@ -67,7 +67,7 @@ const nearClockChange = fc
 	.map(([hour, minutes]) => Date.parse(`${hour}:00Z`) + minutes * 60_000);
 
 test('a day is written as Luxon writes it and reads back, unless its year does not fit', () => {
-	fc.assert(
+	return fc.assert(
 		fc.property(anyMoment, fc.constantFrom(...DAYS), (moment, format) => {
 			const day = DateTime.fromMillis(moment, { zone: 'utc', locale: 'en-US' });
 			const { read, write } = codecOf({ type: 'date', format });
@@ -88,7 +88,7 @@ test('a moment is written as Luxon writes it and reads back, unless its hour rep
 		timeZone: fc.constantFrom(...ZONES),
 		givenIn: fc.constantFrom(...ZONES),
 	});
-	fc.assert(
+	return fc.assert(
 		fc.property(fc.oneof(anyMoment, nearClockChange), settings, (moment, setting) => {
 			const { day, clock, suffix, timeZone, givenIn } = setting;
 			const format = day + clock[0] + suffix;
@@ -110,7 +110,7 @@ test('a moment is written as Luxon writes it and reads back, unless its hour rep
 
 test('a boolean reads back under any pair of words', () => {
 	const word = fc.constantFrom('Y', 'n', 'J', '0', '1', 'true', 'FALSE', ' ja ');
-	fc.assert(
+	return fc.assert(
 		fc.property(word, word, fc.boolean(), (yes, no, value) => {
 			fc.pre(yes !== no);
 			const { read, write } = codecOf({ type: 'boolean', format: `${yes}/${no}` });

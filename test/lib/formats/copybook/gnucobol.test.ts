@@ -87,9 +87,9 @@ function recoded(file, from, to) {
 async function exchange(given, { flags = [], encoding = 'windows1252', options = {} }) {
 	const folder = scratch();
 	const isEbcdic = encoding.startsWith('ibm');
-	const cases = given.map((each, index) => ({
+	const cases = await Array.fromAsync(await given, async (each, index) => ({
 		...each,
-		items: fc.sample(each.items, { seed: SEEDED.seed + index, numRuns: 3 }),
+		items: await fc.sample(each.items, { seed: SEEDED.seed + index, numRuns: 3 }),
 		parameters: {
 			fileFormat: 'copybook',
 			copybook: each.text,

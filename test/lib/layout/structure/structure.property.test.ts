@@ -149,7 +149,7 @@ function sample(random, isFixed, isFlat) {
 }
 
 const samples = fc
-	.tuple(fc.iterator(fc.noBias(fc.nat())), fc.boolean(), fc.boolean())
+	.tuple(fc.iterator(fc.noBias(fc.nat()), { minLength: Infinity }), fc.boolean(), fc.boolean())
 	.map((given) => sample(...given));
 const COMPUTED = ['code', 'no', 'credits', 'total', 'count'];
 const withoutComputed = (items) =>
