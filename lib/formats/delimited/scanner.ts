@@ -1,7 +1,6 @@
 import { MAX_FIELDS, tooManyFields } from '../../limits';
 import { isBlank, isLineBreak } from '../lines';
 import type { Found } from '../scanner';
-import { escapeOfQualifier } from './dialect';
 import { DialectEscapes } from './escapes';
 import { LINE_DONE, SimpleScanner } from './simpleScanner';
 
@@ -16,14 +15,8 @@ export class DelimitedScanner extends SimpleScanner {
 	/** Whether the current row is broken because the file ends within one of its qualified values. */
 	isCutOff = false;
 
-	private readonly doublesQualifier = escapeOfQualifier(this.dialect) === this.qualifier;
 	private readonly escapes = new DialectEscapes(this.dialect);
 	private sawEscape = false;
-	/**
-	 * Where the last qualified value of several lines turned out to be broken. A value that is still
-	 * open at a line end before this place would break here too, so it is given up without a search.
-	 */
-	private brokenQualifierAt = 0;
 
 	get cells(): string[] {
 		return this.values.slice(0, this.count);
@@ -56,19 +49,20 @@ export class DelimitedScanner extends SimpleScanner {
 
 	protected scanFields(start: number, lineEnd: number): Found {
 		this.count = 0;
+		this.lines = 1;
+		this.lastLineEnd = lineEnd;
 		this.hasMarks = this.hasStray = this.isCutOff = false;
-		const rest = this.takeSimpleFields(start, lineEnd);
+		const rest = this.takeSimpleFields(start);
 		if (rest !== LINE_DONE) return this.scanRest(rest, lineEnd);
-		this.finishRow(lineEnd);
+		this.finishRow(this.lastLineEnd, this.lines);
 		return 'row';
 	}
 
 	/** Goes on from a field that holds marks, and that may span lines or be broken. */
 	private scanRest(at: number, firstLineEnd: number): Found {
 		const { text, values, dialect } = this;
-		let lineEnd = firstLineEnd;
-		let lines = 1;
 		while (at !== LINE_DONE) {
+			let lineEnd = this.lastLineEnd;
 			if (this.count === MAX_FIELDS) throw tooManyFields(this.rowLine);
 			this.specialFrom(at);
 			// A field that opens with a qualifier ends where that closes, whatever delimiters follow.
@@ -86,10 +80,8 @@ export class DelimitedScanner extends SimpleScanner {
 				if (closing > lineEnd) this.assertRecordFits(closing, true);
 				if (closing === text.length) return this.neverClosed(firstLineEnd);
 				const content = text.slice(contentStart, closing);
-				for (; lineEnd < closing; lines++) {
-					lineEnd = this.lineEnd(this.afterLineBreak(lineEnd));
-					if (lineEnd < 0) return this.needMore();
-				}
+				if (!this.reachLineOf(closing)) return this.needMore();
+				lineEnd = this.lastLineEnd;
 				end = closing + this.qualifier.length;
 				if (end !== lineEnd && text.charCodeAt(end) !== this.delimiterCode) {
 					const fieldEnd = this.fieldEnd(end, lineEnd);
@@ -111,10 +103,9 @@ export class DelimitedScanner extends SimpleScanner {
 					this.sawEscape && dialect.removeEscapes ? this.escapes.outside.remove(value) : value;
 				values[this.count++] = dialect.trimValues ? plain.trim() : plain;
 			}
-			at =
-				end === lineEnd ? LINE_DONE : this.takeSimpleFields(end + this.delimiter.length, lineEnd);
+			at = end === lineEnd ? LINE_DONE : this.takeSimpleFields(end + this.delimiter.length);
 		}
-		this.finishRow(lineEnd, lines);
+		this.finishRow(this.lastLineEnd, this.lines);
 		return 'row';
 	}
 

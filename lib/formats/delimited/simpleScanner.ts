@@ -1,17 +1,20 @@
 import { MAX_FIELDS } from '../../limits';
+import { isLineBreak } from '../lines';
 import { type Found, Scanner } from '../scanner';
-import { type Dialect, escapeMarks } from './dialect';
+import { type Dialect, escapeMarks, escapeOfQualifier } from './dialect';
 
 /** Where a mark is that the text or the dialect lacks. It is all ones, so `& NOWHERE` makes it of -1. */
 const NOWHERE = 2 ** 30 - 1;
 export const LINE_DONE = -1;
 /** Where fields are shorter on average, walking to the next delimiter is faster than a search. */
 const SHORT_FIELD = 7;
+/** A longer value may never be closed, and the pieces between its qualifiers would fill the memory. */
+const LONGEST_SIMPLE_VALUE = 4096;
 
 /**
- * Finds the marks of delimited text, and its simple fields: those that hold no mark, bare or between
- * qualifiers. The next position of each mark is remembered, so that every stretch of text is
- * searched once however far away the mark is.
+ * Finds the marks of delimited text, and its simple fields: bare ones that hold no mark, and qualified
+ * ones without escape marks. The next position of each mark is remembered, so that every stretch of
+ * text is searched once however far away the mark is.
  */
 export abstract class SimpleScanner extends Scanner {
 	/**
@@ -23,11 +26,21 @@ export abstract class SimpleScanner extends Scanner {
 	/** Whether the current row has qualifiers or escapes, which make even `""` data. */
 	hasMarks = false;
 
+	/** The end of the line that the current row has reached, and the number of its lines so far. */
+	protected lastLineEnd = 0;
+	protected lines = 1;
+	/**
+	 * Where the last qualified value of several lines turned out to be broken. A value that is still
+	 * open at a line end before this place would break here too, so it is given up without a search.
+	 */
+	protected brokenQualifierAt = 0;
+
 	protected readonly delimiter: string;
 	protected readonly qualifier: string;
 	/** For marks of one character, a look at the next position often spares a search. */
 	protected readonly delimiterCode: number;
 	private readonly qualifierCode: number;
+	protected readonly doublesQualifier: boolean;
 	private readonly escapeMarks: string[];
 	private nextDelimiter = -1;
 	protected nextQualifier = -1;
@@ -43,6 +56,7 @@ export abstract class SimpleScanner extends Scanner {
 		this.qualifier = dialect.qualifier;
 		this.delimiterCode = dialect.delimiter.length === 1 ? dialect.delimiter.charCodeAt(0) : -1;
 		this.qualifierCode = dialect.qualifier.length === 1 ? dialect.qualifier.charCodeAt(0) : -1;
+		this.doublesQualifier = escapeOfQualifier(dialect) === dialect.qualifier;
 		this.escapeMarks = escapeMarks(dialect);
 		this.nextMarks = this.escapeMarks.map(() => -1);
 	}
@@ -73,11 +87,12 @@ export abstract class SimpleScanner extends Scanner {
 	protected abstract scanFields(start: number, lineEnd: number): Found;
 
 	/** Adds the simple fields from `at` on. Returns where the first other field starts, or `LINE_DONE`. */
-	protected takeSimpleFields(at: number, lineEnd: number): number {
+	protected takeSimpleFields(at: number): number {
 		const { text, values, delimiter, delimiterCode, qualifier, qualifierCode } = this;
 		const { trimValues } = this.dialect;
 		const step = delimiter.length;
-		const limit = earlier(lineEnd, this.nextEscape < at ? this.escapeFrom(at) : this.nextEscape);
+		let lineEnd = this.lastLineEnd;
+		let limit = earlier(lineEnd, this.nextEscape < at ? this.escapeFrom(at) : this.nextEscape);
 		const isDense = step === 1 && lineEnd - at < SHORT_FIELD * values.length;
 		const walkUntil = isDense ? lineEnd : 0;
 		let { count, nextDelimiter, nextQualifier } = this;
@@ -87,10 +102,17 @@ export abstract class SimpleScanner extends Scanner {
 				nextQualifier = isHere ? at : text.indexOf(qualifier, at) & NOWHERE;
 			}
 			if (nextQualifier === at) {
-				const closing = text.indexOf(qualifier, at + 1) & NOWHERE;
-				if (closing >= limit || qualifierCode < 0) break;
-				if (closing + 1 < lineEnd && text.charCodeAt(closing + 1) !== delimiterCode) break;
-				values[count++] = text.slice(at + 1, closing);
+				if (qualifierCode < 0) break;
+				let closing = text.indexOf(qualifier, at + 1) & NOWHERE;
+				const endsField = closing + 1 >= lineEnd || text.charCodeAt(closing + 1) === delimiterCode;
+				if (closing < limit && endsField) values[count] = text.slice(at + 1, closing);
+				else {
+					closing = this.takeProse(at + 1, closing, count);
+					if (closing < 0) break;
+					lineEnd = this.lastLineEnd;
+					limit = earlier(lineEnd, this.nextEscape);
+				}
+				count++;
 				this.hasMarks = true;
 				at = closing + 2;
 				continue;
@@ -118,6 +140,44 @@ export abstract class SimpleScanner extends Scanner {
 		this.nextDelimiter = nextDelimiter;
 		this.nextQualifier = nextQualifier;
 		return at > lineEnd ? LINE_DONE : at;
+	}
+
+	/** Goes on to the line that holds `at`. False if that line may still grow. */
+	protected reachLineOf(at: number): boolean {
+		let lineEnd = this.lastLineEnd;
+		let { lines } = this;
+		for (; lineEnd < at; lines++) {
+			lineEnd = this.lineEnd(this.afterLineBreak(lineEnd));
+			if (lineEnd < 0) return false;
+		}
+		this.lastLineEnd = lineEnd;
+		this.lines = lines;
+		return true;
+	}
+
+	/**
+	 * Takes a qualified value with doubled qualifiers or line breaks, given the first qualifier within
+	 * it. Returns the place of the closing one, or -1 if the value is not simple.
+	 */
+	private takeProse(from: number, closing: number, column: number): number {
+		const { text, lastLineEnd } = this;
+		const lastPlace = lastLineEnd < this.brokenQualifierAt ? lastLineEnd : text.length - 1;
+		const limit = earlier(earlier(lastPlace, this.nextEscape), from + LONGEST_SIMPLE_VALUE);
+		let value = '';
+		while (closing < limit) {
+			const next = text.charCodeAt(closing + 1);
+			if (next !== this.qualifierCode) {
+				if (next !== this.delimiterCode && !isLineBreak(next)) break;
+				if (!this.reachLineOf(closing)) break;
+				this.values[column] = value + text.slice(from, closing);
+				return closing;
+			}
+			if (!this.doublesQualifier || !this.dialect.removeEscapes) break;
+			value += text.slice(from, closing + 1);
+			from = closing + 2;
+			closing = text.indexOf(this.qualifier, from) & NOWHERE;
+		}
+		return -1;
 	}
 
 	protected textChanged(): void {
