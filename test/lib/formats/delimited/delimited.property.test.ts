@@ -166,6 +166,18 @@ test.each([
 	expect(records).toBeGreaterThanOrEqual(60_000);
 });
 
+test('doubled qualifiers and line breaks read the same in short and long values', async () => {
+	const notes = [0, 1, 4088, 4089, 4090, 4091, 4092, 4093, 4094, 4095, 9000].map(
+		(length) => `"a\r\n${'x'.repeat(length)}"\n"`,
+	);
+	const rows = notes.map((note) => `"${note.replaceAll('"', '""')}",1\n`);
+	const { records, rejections } = await read(`note,n\n${rows.join('')}"b\nc","d"e\n`, {
+		delimiter: 'comma',
+	});
+	expect(records).toEqual(notes.map((note) => ({ note, n: '1' })));
+	expect(rejections[0]).toMatchObject({ line: 2 + 3 * notes.length, raw: '"b' });
+});
+
 const tables = (pieces) =>
 	fc.integer({ min: 1, max: 4 }).chain((width) =>
 		fc.array(fc.array(textOf(pieces, 5), { minLength: width, maxLength: width }), {
