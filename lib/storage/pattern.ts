@@ -13,9 +13,7 @@ export function nameMatcher(pattern: string): (name: string) => boolean {
 	const [first, ...rest] = pattern
 		.normalize('NFC')
 		.split('*')
-		.map((part) => part.split('?').map(RegExp.escape).join('.'))
-		// A name that lost a letter on its way here must not go unnoticed for that.
-		.map((part) => part.replace(/[^ -~\p{Cc}]/gu, `[$&${LOST_LETTER}?]`));
+		.map((part) => Array.from(part, expressionFor).join(''));
 	const last = rest.pop();
 	// Each middle part takes its first fit and is never tried again, so many stars stay cheap.
 	const middle = rest.map((part, index) => `(?=(?<p${index}>.*?${part}))\\k<p${index}>`).join('');
@@ -24,6 +22,13 @@ export function nameMatcher(pattern: string): (name: string) => boolean {
 		'isu',
 	);
 	return (name) => expression.test(name.normalize('NFC'));
+}
+
+function expressionFor(character: string): string {
+	if (character === '?') return '.';
+	const itself = RegExp.escape(character);
+	// A name that lost a letter on its way here must not go unnoticed for that.
+	return /[ -~\p{Cc}]/u.test(character) ? itself : `[${itself}${LOST_LETTER}?]`;
 }
 
 /** The same, but a wildcard matches no hidden or unfinished file unless the pattern spells it out. */
