@@ -23,13 +23,9 @@ export async function run(
 	return output;
 }
 
-export function findProgram(name: string, ...moreFolders: string[]): string | undefined {
-	const folders = [...moreFolders, ...(process.env.PATH ?? '').split(delimiter), '/usr/sbin'];
-	return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
-}
-
 export function needProgram(name: string, ...moreFolders: string[]): string {
-	const path = findProgram(name, ...moreFolders);
+	const folders = [...moreFolders, ...(process.env.PATH ?? '').split(delimiter), '/usr/sbin'];
+	const path = folders.map((folder) => join(folder, name)).find((each) => existsSync(each));
 	if (!path) {
 		throw new Error(`${name} is not installed. .ci/run lists the packages that the tests need.`);
 	}
