@@ -25,6 +25,9 @@ const PRINTABLE_ASCII = String.fromCharCode(
 	13,
 	...Array.from({ length: 95 }, (_, at) => 32 + at),
 );
+/** What a lenient decoder gives for bytes that do not fit. */
+const UNDECODED = '\ufffd';
+const MANY_SCRIPTS = 'é東Ж한';
 /** What EBCDIC's line end, 0x15, is in Unicode. */
 const NEXT_LINE = '\x85';
 /** A run of EBCDIC spaces tells a mainframe file even if it has packed numbers. */
@@ -36,9 +39,19 @@ interface Traits {
 	forWriting: string;
 	kind: CharsetKind;
 	isAsciiCompatible: boolean;
+	isSingleByte: boolean;
 }
 const knownTraits = new Map<string, Traits>([
-	[UTF8, { forReading: UTF8, forWriting: UTF8, kind: 'narrow', isAsciiCompatible: true }],
+	[
+		UTF8,
+		{
+			forReading: UTF8,
+			forWriting: UTF8,
+			kind: 'narrow',
+			isAsciiCompatible: true,
+			isSingleByte: false,
+		},
+	],
 ]);
 
 function traitsOf(encoding: string): Traits {
@@ -55,6 +68,7 @@ function probedTraits(encoding: string): Traits {
 		forWriting,
 		kind: sample.includes(0) ? 'wide' : sample[3] === 0x40 ? 'ebcdic' : 'narrow',
 		isAsciiCompatible: !isStateful(encoding) && sample.toString('latin1') === PRINTABLE_ASCII,
+		isSingleByte: iconv.encode(MANY_SCRIPTS, forWriting).length === MANY_SCRIPTS.length,
 	};
 }
 
@@ -88,13 +102,16 @@ const MISREAD_START = /^(?:ï»¿|ÿþ|þÿ|\ufffe|[^\0]\0[^\0]\0|\0[^\0]\0[^\0]
 export class TextDecoding {
 	private readonly decoder;
 	private readonly kind: CharsetKind;
+	private readonly isSingleByte: boolean;
 	private start = '';
 	private head = NO_BYTES;
 
 	constructor(private readonly encoding: string) {
-		const { forReading, kind } = traitsOf(encoding);
-		this.decoder = iconv.getDecoder(forReading, { fatal: true });
+		const { forReading, kind, isSingleByte } = traitsOf(encoding);
+		// No single byte means U+FFFD, so a search for that finds the same faults in half the time.
+		this.decoder = iconv.getDecoder(forReading, { fatal: !isSingleByte });
 		this.kind = kind;
+		this.isSingleByte = isSingleByte;
 	}
 
 	write(bytes: Buffer): string {
@@ -106,9 +123,9 @@ export class TextDecoding {
 		try {
 			text = this.decoder.write(bytes);
 		} catch {
-			const marked = iconv.decode(bytes, traitsOf(this.encoding).forReading);
-			throw this.undecodable(countLineBreaks(marked.substring(0, marked.indexOf('\ufffd'))));
+			throw this.undecodableIn(iconv.decode(bytes, traitsOf(this.encoding).forReading));
 		}
+		if (this.isSingleByte && text.includes(UNDECODED)) throw this.undecodableIn(text);
 		if (this.start.length < 4) {
 			this.start += text.slice(0, 4);
 			if (MISREAD_START.test(this.start)) throw this.undecodable(0);
@@ -127,6 +144,10 @@ export class TextDecoding {
 
 	private checkHead(): void {
 		if (isOfAnotherKind(this.head, this.kind)) throw this.undecodable(0);
+	}
+
+	private undecodableIn(marked: string): FlatFileError {
+		return this.undecodable(countLineBreaks(marked.substring(0, marked.indexOf(UNDECODED))));
 	}
 
 	private undecodable(line: number): FlatFileError {
@@ -187,8 +208,7 @@ export function decodeText(bytes: Buffer, encoding: string): string | undefined 
 
 /** The character of each byte, with U+FFFD for none. Undefined if some characters take several. */
 export function singleByteCharacters(encoding: string): string | undefined {
-	const { forWriting } = traitsOf(encoding);
-	const sample = 'é東Ж한';
-	if (iconv.encode(sample, forWriting).length !== sample.length) return undefined;
+	const { forWriting, isSingleByte } = traitsOf(encoding);
+	if (!isSingleByte) return undefined;
 	return iconv.decode(Buffer.from(Array.from({ length: 256 }, (_, byte) => byte)), forWriting);
 }

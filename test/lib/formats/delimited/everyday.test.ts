@@ -211,6 +211,20 @@ describe('bytes', () => {
 		},
 	);
 
+	test.each([
+		['ascii', 0xe9],
+		['iso88593', 0xa5],
+		['windows1253', 0xaa],
+	])('in %s, byte %i has no character and is placed on its line', async (encoding, byte) => {
+		const rows = Buffer.from(`a,b\n${'1,2\r\n'.repeat(20_000)}`);
+		const bytes = Buffer.concat([rows, Buffer.of(byte), Buffer.from(',3\n')]);
+		for (const size of [Infinity, 7]) {
+			expect(await failure(read(bytes, { encoding }, { sizes: [size] }))).toMatch(
+				/line 20002: the bytes do not fit/,
+			);
+		}
+	});
+
 	test('the wrong byte order is not read as other characters', async () => {
 		const bytes = Buffer.from(`\ufeff${TABLE}`, 'utf16le').swap16();
 		expect(await failure(read(bytes, { encoding: 'utf16' }))).toContain('File Encoding');
