@@ -1,13 +1,13 @@
 import { createPrivateKey } from 'node:crypto';
 import { type ParsedKey, utils } from 'ssh2';
-import { type PrivateKeyFormatType, parsePrivateKey } from 'sshpk';
+import type * as Sshpk from 'sshpk';
 import { FlatFileError } from '../../errors';
 import { restorePem } from '../pem';
 
 const PASTE_PRIVATE =
 	'Paste the private key. Its file has no .pub at the end, and it starts with BEGIN … PRIVATE KEY or PuTTY-User-Key-File.';
 /** sshpk's typings lack it, and its guess of the format misses version 3. */
-const PUTTY_FORMAT = 'putty' as PrivateKeyFormatType;
+const PUTTY_FORMAT = 'putty' as Sshpk.PrivateKeyFormatType;
 const PUTTY_HEADERS = /\s*((?:Encryption|Comment|(?:Public|Private)-Lines|Private-MAC): )/g;
 
 /** What is often pasted in place of a key that can be used: how it is known, what it is, what to do. */
@@ -47,13 +47,17 @@ export function readPrivateKey(pasted: string, passphrase = ''): ParsedKey {
 }
 
 function inKnownForm(text: string, passphrase: string): string {
-	if (text.startsWith('PuTTY-')) {
-		return parsePrivateKey(restorePutty(text), PUTTY_FORMAT, { passphrase }).toString('openssh');
-	}
+	if (text.startsWith('PuTTY-')) return asOpenSsh(restorePutty(text), PUTTY_FORMAT, passphrase);
 	const key = restorePem(text);
 	if (!/BEGIN (?:ENCRYPTED )?PRIVATE KEY/.test(key)) return key;
 	const plain = createPrivateKey({ key, passphrase }).export({ type: 'pkcs8', format: 'pem' });
-	return parsePrivateKey(plain, 'pkcs8').toString('openssh');
+	return asOpenSsh(plain, 'pkcs8');
+}
+
+function asOpenSsh(key: string, format: Sshpk.PrivateKeyFormatType, passphrase?: string): string {
+	// eslint-disable-next-line @typescript-eslint/no-require-imports -- few keys need it, so n8n starts without it
+	const { parsePrivateKey } = require('sshpk') as typeof Sshpk;
+	return parsePrivateKey(key, format, { passphrase }).toString('openssh');
 }
 
 /** Gives each header its own line again, and each block of data one. */
