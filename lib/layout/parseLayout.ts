@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as v from 'valibot';
 import { MAX_FIELDS, MAX_RECORD_LENGTH } from '../limits';
 import { counted, foldName } from '../text';
 import { ALIGNMENTS, FIELD_TYPES, TRIMS } from '../values/field';
@@ -13,45 +13,59 @@ import {
 	TYPE_KEY,
 	completeField,
 } from './layout';
-import { checked, flag, labelOf, list, object, oneOf, refuse, text, wholeNumber } from './schema';
+import {
+	checked,
+	flag,
+	labelOf,
+	list,
+	objectOf,
+	oneOf,
+	refuse,
+	scalar,
+	text,
+	wholeNumber,
+} from './schema';
 import { withStructure } from './structure/parseStructure';
 
-const FIELD = z.strictObject({
-	name: text.optional(),
-	source: text.optional(),
-	description: text.optional(),
-	type: oneOf(FIELD_TYPES).optional(),
-	format: text.optional(),
-	offset: wholeNumber(0).optional(),
-	length: wholeNumber(1).optional(),
-	trim: oneOf(TRIMS).optional(),
-	alignment: oneOf(ALIGNMENTS).optional(),
-	padWith: text.optional(),
-	default: z.union([text, z.number(), flag], 'text, a number, true or false').optional(),
-	prefix: text.optional(),
-	postfix: text.optional(),
-	required: flag.optional(),
-	optional: flag.optional(),
-	truncate: flag.optional(),
-	decimals: wholeNumber(0, 100).optional(),
-	impliedDecimals: wholeNumber(0, 100).optional(),
-	overpunch: flag.optional(),
-	compute: z.unknown().optional(),
-	check: z.unknown().optional(),
+const FIELD = v.strictObject({
+	name: v.optional(text),
+	source: v.optional(text),
+	description: v.optional(text),
+	type: v.optional(oneOf(FIELD_TYPES)),
+	format: v.optional(text),
+	offset: v.optional(wholeNumber(0)),
+	length: v.optional(wholeNumber(1)),
+	trim: v.optional(oneOf(TRIMS)),
+	alignment: v.optional(oneOf(ALIGNMENTS)),
+	padWith: v.optional(text),
+	default: v.optional(scalar),
+	prefix: v.optional(text),
+	postfix: v.optional(text),
+	required: v.optional(flag),
+	optional: v.optional(flag),
+	truncate: v.optional(flag),
+	decimals: v.optional(wholeNumber(0, 100)),
+	impliedDecimals: v.optional(wholeNumber(0, 100)),
+	overpunch: v.optional(flag),
+	compute: v.optional(v.unknown()),
+	check: v.optional(v.unknown()),
 });
-const MATCH = z.strictObject({
-	offset: wholeNumber(0).optional(),
-	field: wholeNumber(0).optional(),
-	value: text.optional(),
-	fieldCount: wholeNumber(1).optional(),
+const MATCH = v.strictObject({
+	offset: v.optional(wholeNumber(0)),
+	field: v.optional(wholeNumber(0)),
+	value: v.optional(text),
+	fieldCount: v.optional(wholeNumber(1)),
 });
-const RECORD_TYPE = z.strictObject({
-	name: text.optional(),
-	description: text.optional(),
-	match: z.union([object, list], 'an object or a list of objects').optional(),
-	fields: list.optional(),
+const RECORD_TYPE = v.strictObject({
+	name: v.optional(text),
+	description: v.optional(text),
+	match: v.optional(v.union([objectOf(v.unknown()), list], 'an object or a list of objects')),
+	fields: v.optional(list),
 });
-const LAYOUT = z.strictObject({ recordTypes: list.optional(), structure: z.unknown().optional() });
+const LAYOUT = v.strictObject({
+	recordTypes: v.optional(list),
+	structure: v.optional(v.unknown()),
+});
 
 /** Checks a list of fields, or an object with record types, before any file is touched. */
 export function parseLayout(data: unknown, fixedWidth: boolean, spelling: Spelling): Layout {

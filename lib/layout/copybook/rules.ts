@@ -1,14 +1,13 @@
-import { z } from 'zod';
+import * as v from 'valibot';
 import { FlatFileError } from '../../errors';
 import { show } from '../../text';
 import { type NestedField, type NestedRecord, allFields, codeOf } from '../nested/tree';
+import { objectOf } from '../schema';
 import type { FieldIndex } from './references';
 
 const EXAMPLE = '[{"field": "KIND", "values": {"C": "COMPANY", "P": "PERSON"}}]';
-const RULES = z.array(
-	z.strictObject({ field: z.string(), values: z.record(z.string(), z.string()) }),
-);
-type Rule = z.infer<typeof RULES>[number];
+const RULES = v.array(v.strictObject({ field: v.string(), values: objectOf(v.string()) }));
+type Rule = v.InferOutput<typeof RULES>[number];
 
 export interface IndexedRecord {
 	record: NestedRecord;
@@ -31,8 +30,8 @@ const isSame = (a: string, b: string): boolean => a.toUpperCase() === b.toUpperC
 
 /** Lets each rule choose among record types, or among the parts of an area. */
 export function applyRules(given: unknown, records: IndexedRecord[]): void {
-	const rules = RULES.safeParse(Array.isArray(given) ? given : [given]).data;
-	if (!rules) refuse('is not a list of rules');
+	const { success, output: rules } = v.safeParse(RULES, Array.isArray(given) ? given : [given]);
+	if (!success) refuse('is not a list of rules');
 	for (const rule of rules) {
 		const targets = Object.values(rule.values);
 		if (targets.length === 0) refuse(`has no values for ${show(rule.field)}`);

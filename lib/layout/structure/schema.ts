@@ -1,75 +1,85 @@
-import { z } from 'zod';
-import { flag, text, wholeNumber } from '../schema';
+import * as v from 'valibot';
+import { flag, list, number, objectOf, scalar, text, wholeNumber } from '../schema';
 
-const name = text.min(1, 'a name');
 const LARGEST = Number.MAX_SAFE_INTEGER;
-const value = z.union([z.string(), z.number(), z.boolean()], 'text, a number, true or false');
-const oneOrMore = <T extends z.ZodType>(one: T, expected: string): z.ZodType<z.output<T>[]> =>
-	z.preprocess(
-		(input) => (Array.isArray(input) ? input : [input]),
-		z.array(one).min(1, `${expected}, or a list of them`),
+const name = v.pipe(text, v.nonEmpty('a name'));
+const switchedOff = v.optional(flag, false);
+const oneOrMore = <T>(one: v.GenericSchema<T>, expected: string): v.GenericSchema<unknown, T[]> =>
+	v.pipe(
+		v.unknown(),
+		v.transform((input) => (Array.isArray(input) ? input : [input])),
+		v.array(one),
+		v.nonEmpty(`${expected}, or a list of them`),
 	);
 const names = oneOrMore(name, 'a name');
-const values = oneOrMore(value, 'a value');
-const conditions = z.record(z.string(), values, 'an object such as {"kind": ["C"]}').optional();
-export type Conditions = z.output<typeof conditions>;
+const values = oneOrMore(scalar, 'a value');
+const conditions = v.optional(objectOf(values, 'an object such as {"kind": ["C"]}'));
+export type Conditions = v.InferOutput<typeof conditions>;
 
+const MOST = 'a whole number or "many"';
 const occurrence = {
-	min: wholeNumber(0).default(1),
-	max: z
-		.union([z.literal('many'), z.int().min(1, 'above 0')], 'a whole number or "many"')
-		.optional(),
+	min: v.optional(wholeNumber(0), 1),
+	max: v.optional(
+		v.union(
+			[v.literal('many'), v.pipe(v.number(), v.safeInteger(MOST), v.minValue(1, 'above 0'))],
+			MOST,
+		),
+	),
 	when: conditions,
 };
-export const GROUP = z.strictObject({
+export const GROUP = v.strictObject({
 	name,
-	members: z.array(z.unknown(), 'a list').min(1, 'a list with a member in it'),
+	members: v.pipe(list, v.nonEmpty('a list with a member in it')),
 	...occurrence,
-	anyOrder: flag.default(false),
-	item: flag.default(false),
+	anyOrder: switchedOff,
+	item: switchedOff,
 });
-export const ROOT = GROUP.extend({ name: name.default('file'), plainAscii: flag.default(false) });
-export const RECORD_MEMBER = z.strictObject({
+export const ROOT = v.strictObject({
+	...GROUP.entries,
+	name: v.optional(name, 'file'),
+	plainAscii: switchedOff,
+});
+export const RECORD_MEMBER = v.strictObject({
 	type: name,
-	name: name.optional(),
+	name: v.optional(name),
 	...occurrence,
-	fillTo: wholeNumber(2, 1000).optional(),
+	fillTo: v.optional(wholeNumber(2, 1000)),
 });
 
-const asDefault = flag.default(false);
-const width = wholeNumber(1, 100).optional();
-const modulo = wholeNumber(2, LARGEST).optional();
+const asDefault = switchedOff;
+const width = v.optional(wholeNumber(1, 100));
+const modulo = v.optional(wholeNumber(2, LARGEST));
+const TWO_TOTALS = 'a list of two totals';
 export const FORMULAS = {
-	count: z.strictObject({
+	count: v.strictObject({
 		count: names,
 		where: conditions,
 		modulo,
-		blocksOf: wholeNumber(1).optional(),
-		atMost: wholeNumber(1).optional(),
+		blocksOf: v.optional(wholeNumber(1)),
+		atMost: v.optional(wholeNumber(1)),
 		asDefault,
 	}),
-	sum: z.strictObject({ sum: names, where: conditions, modulo, first: width, asDefault }),
-	difference: z.strictObject({
-		difference: z.array(z.unknown(), 'a list of two totals').length(2, 'a list of two totals'),
-		absolute: flag.default(false),
+	sum: v.strictObject({ sum: names, where: conditions, modulo, first: width, asDefault }),
+	difference: v.strictObject({
+		difference: v.pipe(v.array(v.unknown(), TWO_TOTALS), v.length(2, TWO_TOTALS)),
+		absolute: switchedOff,
 		asDefault,
 	}),
-	sequence: z.strictObject({ sequence: name, of: names.optional(), digits: width, asDefault }),
-	copy: z.strictObject({ copy: name, first: width, last: width, asDefault }),
-	join: z.strictObject({
-		join: z.array(z.unknown(), 'a list').min(1, 'a list with a part in it'),
-		asDefault,
-	}),
-	value: z.strictObject({ value, asDefault }),
-	now: z.strictObject({ now: name, asDefault }),
+	sequence: v.strictObject({ sequence: name, of: v.optional(names), digits: width, asDefault }),
+	copy: v.strictObject({ copy: name, first: width, last: width, asDefault }),
+	join: v.strictObject({ join: v.pipe(list, v.nonEmpty('a list with a part in it')), asDefault }),
+	value: v.strictObject({ value: scalar, asDefault }),
+	now: v.strictObject({ now: name, asDefault }),
 };
 
-export const CHECK = z.strictObject({
-	oneOf: values.optional(),
-	picture: name.optional(),
-	weights: z.array(wholeNumber(0, 100), 'a list').min(1, 'a list of numbers').optional(),
-	min: z.number('a number').optional(),
-	risesIn: name.optional(),
+export const CHECK = v.strictObject({
+	oneOf: v.optional(values),
+	picture: v.optional(name),
+	weights: v.optional(
+		v.pipe(v.array(wholeNumber(0, 100), 'a list'), v.nonEmpty('a list of numbers')),
+	),
+	min: v.optional(number),
+	risesIn: v.optional(name),
 	when: conditions,
-	onWrite: flag.default(false),
+	onWrite: switchedOff,
 });

@@ -236,6 +236,7 @@ describe('redefines', () => {
 		[{ C: 'KIND' }, 'neither has a REDEFINES'],
 		[{}, 'has no values'],
 		['COMPANY', 'not a list of rules'],
+		[['COMPANY'], 'not a list of rules'],
 	])('refuse the rule %j', async (values, words) => {
 		expect(await refusalOf(hex(''), ruled(values))).toContain(words);
 	});
