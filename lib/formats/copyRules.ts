@@ -30,11 +30,6 @@ export function copyRules(repertoire: Repertoire, special: SpecialCharacters): C
 
 /** What becomes of each character, in a table, so that checking and encoding it is one step. */
 export class CopyRules {
-	/**
-	 * By UTF-16 unit: up to three bytes of UTF-8, with their number in the highest byte. It is filled
-	 * as characters turn up, and 0 until then.
-	 */
-	readonly bytes = new Int32Array(0x10000);
 	/** By ASCII code: whether it is copied as it is. */
 	readonly plain = new Uint8Array(128).fill(1);
 	/** By a value's first byte. */
@@ -44,6 +39,7 @@ export class CopyRules {
 	readonly qualifierCode: number;
 	private readonly marks: string[];
 	private anySpecial: RegExp | undefined;
+	private table: Int32Array | undefined;
 
 	constructor(
 		private readonly repertoire: Repertoire,
@@ -55,6 +51,14 @@ export class CopyRules {
 		for (const mark of this.marks) if (mark < '\x80') this.plain[mark.charCodeAt(0)] = 0;
 		this.qualifierCode = qualifier === '' ? -1 : qualifier.charCodeAt(0);
 		this.takesAllOthers = repertoire.isUnicode && !special.oneByteOnly;
+	}
+
+	/**
+	 * By UTF-16 unit: up to three bytes of UTF-8, with their number in the highest byte. It is filled
+	 * as characters turn up, and 0 until then. Plain ASCII never needs it.
+	 */
+	get bytes(): Int32Array {
+		return (this.table ??= new Int32Array(0x10000));
 	}
 
 	learn(code: number): number {
